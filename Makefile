@@ -7,7 +7,7 @@
 PYTHON ?= python3
 DATA ?= data
 CORPUS ?= build/corpus
-BENCHMARKS ?= accuracy lattices names search standards raw_text speed commands scale
+BENCHMARKS ?= accuracy lattices names search standards user_words raw_text speed commands scale
 FUZZ_SECONDS ?= 600
 CHECKED := .build/checked
 BIN := .venv/bin
@@ -18,7 +18,7 @@ MODEL := build/default.fstseg
 # Folders count too, so that adding or removing a file is noticed.
 found = $(shell find $(1) -name __pycache__ -prune -o -print)
 KERNELS := $(shell grep -rl --include='*.py' '^. cython:' fstseg; find fstseg -name '*.pxd')
-COMPILER := $(wildcard fstseg/model/*.py fstseg/model/pack/*.py fstseg/fst/*.py fstseg/text/*.py)
+COMPILER := $(wildcard fstseg/model/*.py fstseg/model/pack/*.py fstseg/fst/*.py fstseg/text/*.py fstseg/files/*.py)
 
 .PHONY: all demo test lint bench reproduce readers translate fuzz model clean
 .DELETE_ON_ERROR:
@@ -42,7 +42,7 @@ all: $(MODEL)
 	$(BIN)/python setup.py --quiet build_ext --inplace
 	touch $@
 
-$(MODEL): .venv/kernels $(COMPILER) $(call found,grammars models/default)
+$(MODEL): .venv/kernels $(COMPILER) $(call found,grammars models)
 	$(BIN)/python -B -m fstseg compile grammars --model models/default --output build --update
 
 demo: $(MODEL)

@@ -1,4 +1,4 @@
-"""Compile the kernels, and pack the default model into the wheel.
+"""Compile the kernels, and pack the shipped models into the wheel.
 
 A kernel is a module of the package that opens with a `# cython:` line.
 """
@@ -25,10 +25,12 @@ PACK = """
 import sys
 from pathlib import Path
 sys.path.insert(0, sys.argv[1])
-from fstseg.model.assembly import assemble
+from fstseg.model.assembly import assemble, with_siblings
+from fstseg.model.registry import file_name
 from fstseg.model.model import Model, read_parts
 parts = assemble(read_parts("models/default"), Path("grammars"))
-Model.from_parts(parts).save(Path(sys.argv[1], "fstseg", "default.fstseg"))
+for name, own in with_siblings(parts, Path("models")).items():
+    Model.from_parts(own).save(Path(sys.argv[1], "fstseg", file_name(name)))
 """
 
 

@@ -11,8 +11,8 @@ import rjieba
 import fstseg
 from benchmarks import common
 from benchmarks.common import Corpus, percent, print_table, scored
+from fstseg.decode.methods import FAMILIES
 from fstseg.evaluate import Score
-from fstseg.methods import FAMILIES
 from fstseg.model.model import Model
 from fstseg.train.trainer import train
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks import common
-from fstseg.text.files import read_blocks
+from fstseg.files.lines import read_blocks
 
 FSTSEG = [sys.executable, "-m", "fstseg"]
 RJIEBA_LOOP = """

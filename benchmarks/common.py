@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from fstseg.evaluate import Score, score
-from fstseg.text.corpus import read_corpus
-from fstseg.text.dictionary import read_dictionary
+from fstseg.files.corpus import read_corpus
+from fstseg.files.dictionary import read_dictionary
 
 Corpus = list[list[str]]
 

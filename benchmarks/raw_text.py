@@ -12,10 +12,10 @@ from statistics import mean
 
 from fstseg import Segmenter
 from fstseg.evaluate import score
+from fstseg.files.corpus import read_corpus
 from fstseg.model.model import Model
-from fstseg.text.corpus import read_corpus
 from fstseg.train.discovery import discover
-from fstseg.train.raw import train_with_raw
+from fstseg.train.raw.strategy import train_with_raw
 from fstseg.train.trainer import train
 
 BAKEOFF = "research/sighan2005"

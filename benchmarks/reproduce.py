@@ -18,10 +18,10 @@ import numpy as np
 from benchmarks import common
 from benchmarks.common import BAKEOFF, MSR_SAMPLE, STAND_IN, Corpus
 from fstseg import Segmenter, cli
+from fstseg.decode.methods import DICTIONARY_METHODS
 from fstseg.evaluate.analysis import feature_absence
-from fstseg.evaluate.evidence import ABSENCES, Evidence
+from fstseg.evaluate.exposure import ABSENCES, Evidence
 from fstseg.evaluate.outputs import Sentence
-from fstseg.methods import DICTIONARY_METHODS
 from fstseg.model.model import Model
 
 Row = Sequence[str]

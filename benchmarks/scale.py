@@ -9,7 +9,7 @@ from pathlib import Path
 import fstseg
 from benchmarks import common
 from benchmarks.commands import FSTSEG, measure, repeated
-from fstseg.text.files import read_lines
+from fstseg.files.lines import read_lines
 
 
 def tenfold(data: Path, folder: Path) -> Iterator[list[str]]:

@@ -17,7 +17,7 @@ from pyspark.sql import SparkSession, functions
 
 import fstseg
 from fstseg.adapters.spark import words
-from fstseg.text.files import read_lines
+from fstseg.files.lines import read_lines
 
 SOURCES = ("wikipedia", "dialogue", "everyday", "law")
 

@@ -10,9 +10,9 @@ import rjieba
 
 import fstseg
 from benchmarks import common
+from fstseg.decode.methods import METHODS
+from fstseg.files.lines import read_lines
 from fstseg.lattice import formats
-from fstseg.methods import METHODS
-from fstseg.text.files import read_lines
 
 Job = Callable[[Sequence[str]], object]
 

@@ -9,7 +9,7 @@ from benchmarks import common
 from benchmarks.common import Corpus, percent, print_table, scored
 from fstseg.model.model import Model
 from fstseg.standard import Standard
-from fstseg.train.rules import adapt
+from fstseg.train.rules.learner import adapt
 from fstseg.train.trainer import train
 
 BAKEOFF_STANDARDS = {"pku": "PKU", "msr": "MSR", "as": "AS", "cityu": "CityU"}

@@ -11,6 +11,7 @@ from __future__ import annotations
 
 import functools
 import importlib
+import sys
 
 from fstseg.errors import FstsegError
 
@@ -18,7 +19,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Iterable
 
-    from fstseg.decode.tokens import Token
+    from fstseg.annotate.tokens import Token
     from fstseg.lattice import Lattice
     from fstseg.segmenter import Segmenter
 
@@ -35,7 +36,11 @@ __all__ = [
     "tokenize",
 ]
 
-_HOMES = {"Lattice": "lattice", "Segmenter": "segmenter", "Token": "decode.tokens"}
+_HOMES = {"Lattice": "lattice", "Segmenter": "segmenter", "Token": "annotate.tokens"}
+
+sys.modules[f"{__name__}.decode.tokens"] = sys.modules[
+    __name__
+]  # Pickles of 0.1 seek `Token` there.
 
 
 def __getattr__(name: str) -> object:

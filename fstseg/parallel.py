@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -36,7 +36,7 @@ def ordered_map(function: Callable[[T], U], items: Iterable[T], jobs: int) -> It
             pool.shutdown(cancel_futures=True)
 
 
-def batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+def batches(texts: tuple[str, ...]) -> Iterator[tuple[str, ...]]:
     """Runs of texts with about BATCH characters in each."""
     start = size = 0
     for end, text in enumerate(texts, 1):

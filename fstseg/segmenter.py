@@ -5,18 +5,21 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from fstseg import methods, parallel
-from fstseg.decode.tokens import Token
-from fstseg.describer import Describer
+from fstseg import parallel
+from fstseg.annotate.annotator import Annotator
+from fstseg.annotate.entities import reconcile
+from fstseg.annotate.tokens import Token, entities_among
+from fstseg.decode import methods
+from fstseg.decode.constraints import Boundaries, Spans, gates_for
 from fstseg.errors import FstsegError, StrPath
 from fstseg.model.model import Model
+from fstseg.pipeline import Pipeline
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from typing import Any
-
     from fstseg.lattice import Lattice
     from fstseg.standard import Standard
     from fstseg.user import UserDictionary
@@ -32,13 +35,22 @@ def beam_for(density: float | None) -> float:
     return min(LATTICE_BEAM + 2 * max(0, (density or 0) - 2), WIDEST_FOR_DENSITY)
 
 
+class Options(NamedTuple):
+    """With its model, standard and user words, these are all that a segmenter is made of."""
+
+    method: str
+    without: tuple[str, ...]
+    beam: float | None
+    engine: str
+
+
 class Segmenter:
     """Cuts text into words. Threads may share one, and it pickles small.
 
-    model      a model file; by default, the one that comes with the package
-    standard   a named standard, such as "pku" or "ud", or a rule file
+    model      a model file, or the name of a model that comes with the package
+    standard   a named standard, such as "pku" or "ud", or a rule file; or several, in order
     user_dict  a dictionary file, or several
-    method     one of `fstseg.methods.METHODS`
+    method     one of `fstseg.decode.methods.METHODS`
     words      a plain word list for a dictionary method, in place of a model
     without    families to switch off: factoids, morphology, names, characters, ngram
     beam       how many nats behind the best a path may be and still be weighed by G
@@ -49,7 +61,7 @@ class Segmenter:
     def __init__(
         self,
         model: Model | StrPath | None = None,
-        standard: Standard | StrPath = "words",
+        standard: Standard | StrPath | Sequence[StrPath] = "words",
         user_dict: StrPath | Iterable[StrPath] | None = None,
         *,
         method: str = "full",
@@ -63,39 +75,35 @@ class Segmenter:
             raise FstsegError(f"there is no engine {engine!r}; choose from {', '.join(ENGINES)}")
         if words is not None and model is not None:
             raise FstsegError("a word list takes the place of a model; give one or the other")
-        without = tuple(without.replace(",", " ").split() if isinstance(without, str) else without)
-        self._source = (
+        without = without.replace(",", " ").split() if isinstance(without, str) else without
+        self.options = Options(method, tuple(without), beam, engine)
+        self.given_model = (
             Model.load(model) if words is None else methods.model_of_words(words, method, encoding)
         )
-        self._options: dict[str, Any] = {
-            "method": method,
-            "without": without,
-            "beam": beam,
-            "engine": engine,
-        }
-
         self.standard: Standard | None = None
-        if standard != "words":
+        if standard not in ("words", ("words",)):
             from fstseg.standard import Standard
 
-            self.standard = Standard.load(standard, self._source, encoding)
-        self.model = self._source if self.standard is None else self.standard.model
+            self.standard = Standard.load(standard, self.given_model, encoding)
+        self.model = self.given_model if self.standard is None else self.standard.model
         self.scoring = methods.scoring_for(self.model, method, without, beam)
-        self.decoder = methods.decoder_for(self.model, method, self.scoring)
-        self._engine: Any = self.decoder
-        self.describer = self.decoder.describer = Describer(self.model, self.scoring)
-        self.decoder.standard = self.standard and self.standard.reviser()
         self.user: UserDictionary | None = None
-        if engine == "openfst":
-            from fstseg.fst.segmenting import OpenFstSegmenter
 
-            self._engine = OpenFstSegmenter(self, method)
+        # Each pipeline is made again, with the user's words, on its first use after they change.
+        self._without_user = self._assemble(self.model, self.standard)
+        self._pipeline: Pipeline | None = self._without_user
+        self._entity_pipeline: Pipeline | None = None
         for path in [user_dict] if isinstance(user_dict, str | os.PathLike) else user_dict or ():
             self.load_user_dict(path, encoding)
 
-    def cut(self, text: str) -> list[str]:
-        """The words of a text. They join to the text itself, whitespace and all."""
-        return self._engine.cut(text)
+    def cut(self, text: str, *, spans: Spans = None, boundaries: Boundaries = None) -> list[str]:
+        """The words of a text. They join to the text itself, whitespace and all.
+
+        Each of `spans`, a start and an end, is one word, and a word ends at each of `boundaries`.
+        """
+        if spans is None and boundaries is None:
+            return (self._pipeline or self.pipeline).cut(text)
+        return self.pipeline.cut(text, gates_for(text, spans, boundaries))
 
     def cut_batch(self, texts: Iterable[str], jobs: int | None = None) -> list[list[str]]:
         """`cut` for each text, in order, on `jobs` threads: by default, one for each core."""
@@ -103,36 +111,38 @@ class Segmenter:
             raise TypeError("cut_batch takes several texts; for one, use cut")
         batches = list(parallel.batches(tuple(texts)))
         jobs = max(min(jobs or parallel.cores(), len(batches)), 1)
-        done = parallel.ordered_map(self._engine.cut_many, batches, jobs)
+        done = parallel.ordered_map(self.pipeline.cut_many, batches, jobs)
         return [words for batch in done for words in batch]
 
     def cut_lines(self, text: str) -> bytes:
         """Lines of text as `fstseg segment` writes them: UTF-8, with one space between words."""
-        return self._engine.cut_lines(text)
+        return self.pipeline.cut_lines(text)
 
-    def tokenize(self, text: str) -> list[Token]:
+    def tokenize(
+        self, text: str, *, spans: Spans = None, boundaries: Boundaries = None
+    ) -> list[Token]:
         """The words of `cut`, with their offsets, kinds and, on request, structure."""
-        return self._engine.tokenize(text)
+        if spans is None and boundaries is None:
+            return (self._pipeline or self.pipeline).tokenize(text)
+        return self.pipeline.tokenize(text, gates_for(text, spans, boundaries))
 
     def entities(self, text: str) -> list[Token]:
         """Whole names and factoids, however the standard cuts them."""
-        plain = self if self.standard is None else self._without_standard
-        if plain.user is not self.user and self.user is not None:
-            plain._adopt(self.user)
-        return plain.describer.entities_among(plain.decoder.tokenize(text))
-
-    @functools.cached_property
-    def _without_standard(self) -> Segmenter:
-        options: dict[str, Any] = {**self._options, "engine": "decoder"}
-        return Segmenter(self._source, **options)
+        pipeline = self.entity_pipeline
+        tokens, kinds = pipeline.tokenize(text), pipeline.annotator.entity_kinds
+        found = entities_among(tokens, kinds)
+        if self.user is None or not any(token.kind == "user" for token in tokens):
+            return found
+        plain = entities_among(self._without_standard.tokenize(text), kinds)
+        return reconcile(tokens, found, plain)
 
     def cut_for_search(self, text: str) -> list[str]:
         """Terms to index: the words, their parts, and likely words of other segmentations."""
-        return self.decoder.cut_for_search(text)
+        return (self._pipeline or self.pipeline).cut_for_search(text)
 
     def tokenize_for_search(self, text: str) -> list[Token]:
         """The terms of `cut_for_search`, with their offsets."""
-        return self.decoder.tokenize_for_search(text)
+        return self.pipeline.tokenize_for_search(text)
 
     def lattice(
         self,
@@ -142,6 +152,8 @@ class Segmenter:
         density: float | None = None,
         compact: bool = False,
         characters: bool = False,
+        spans: Spans = None,
+        boundaries: Boundaries = None,
     ) -> Lattice:
         """The segmentations within `beam` nats of the best, or the likeliest `density` arcs a word.
 
@@ -152,10 +164,9 @@ class Segmenter:
         if len(text) > LONGEST_FOR_LATTICE:
             limit = f"a lattice takes at most {LONGEST_FOR_LATTICE:,} characters"
             raise FstsegError(f"{limit}, and this line has {len(text):,}; break it into sentences")
-        arcs, best = self.decoder.lattice(text, beam_for(density) if beam is None else beam)
-        if self.standard is not None:
-            arcs = self.standard.rewrite_lattice(self.decoder, text, arcs)
-        lattice = Lattice.from_search(text, arcs, best, self.model.kinds)
+        gates = gates_for(text, spans, boundaries)
+        arcs, best = self.pipeline.arcs(text, beam_for(density) if beam is None else beam, gates)
+        lattice = Lattice.from_search(str.__str__(text), arcs, best, self.model.kinds)
         if compact or characters:
             lattice = lattice.compact()
         if beam is not None or density is not None:
@@ -169,7 +180,7 @@ class Segmenter:
     def add_word(
         self, word: str, count: float | None = None, tag: str | None = None, *, forced: bool = False
     ) -> None:
-        """The word wins unless it cuts across a much likelier one; if `forced`, always."""
+        """The word wins unless it takes a piece of a listed word or amount; if `forced`, always."""
         with self._editing() as user:
             user.add(word, count, tag, forced)
 
@@ -182,28 +193,77 @@ class Segmenter:
         with self._editing() as user:
             user.split(pieces)
 
+    @property
+    def pipeline(self) -> Pipeline:
+        """The stages that do the work, with the user's words as they are now."""
+        if (pipeline := self._pipeline) is None:
+            with self._lock():
+                pipeline = self._pipeline = self._with_user(self._without_user, self.standard)
+        return pipeline
+
+    @property
+    def entity_pipeline(self) -> Pipeline:
+        """The same without the standard, whose rules may cut a name or an amount apart."""
+        if self.standard is None:
+            return self.pipeline
+        if (pipeline := self._entity_pipeline) is None:
+            with self._lock():
+                pipeline = self._entity_pipeline = self._with_user(self._without_standard, None)
+        return pipeline
+
+    @functools.cached_property
+    def _without_standard(self) -> Pipeline:
+        return self._assemble(self.given_model, None) if self.standard else self._without_user
+
+    def _assemble(self, model: Model, standard: Standard | None) -> Pipeline:
+        method, without, beam, engine = self.options
+        scoring = methods.scoring_for(model, method, without, beam)
+        annotator = Annotator.of(model, scoring)
+        if engine == "openfst":
+            from fstseg.fst.reference import ReferencePipeline
+
+            return ReferencePipeline(model, method, scoring, standard, annotator)
+        decoder = methods.decoder_for(model, method, scoring)
+        return Pipeline(decoder, standard and standard.rewriter(), annotator)
+
+    def _with_user(self, plain: Pipeline, standard: Standard | None) -> Pipeline:
+        if self.user is None:
+            return plain
+        words = self.user.snapshot()
+        return Pipeline(
+            plain.decoder.with_overlay(words),
+            standard and standard.rewriter(words.removals),
+            plain.annotator._replace(tag_of=words.tag_of),
+        )
+
+    def _lock(self) -> contextlib.AbstractContextManager[object]:
+        from fstseg.user import writing
+
+        return writing
+
     @contextlib.contextmanager
     def _editing(self) -> Iterator[UserDictionary]:
         """The user's dictionary, for one thread at a time. It is made when first needed."""
         from fstseg.user import UserDictionary, writing
 
-        if self.decoder.walk is not None:
+        if self.options.method in methods.MAXIMUM_MATCHING:
             raise FstsegError("maximum matching takes no user words; add them to its word list")
+        if self.options.engine == "openfst":
+            raise FstsegError("the OpenFst engine takes no user words; use the decoder")
         with writing:
-            user = self.user or UserDictionary(self.model)
+            user = self.user or UserDictionary(self.given_model)
             yield user
-            self._adopt(user)
-
-    def _adopt(self, user: UserDictionary) -> None:
-        self.user, self.decoder.overlay, self.describer.tag_of = user, user.overlay, user.tag_of
-        self.decoder.standard = self.standard and self.standard.reviser(user.overlay)
+            self.user, self._pipeline, self._entity_pipeline = user, None, None
 
     def __reduce__(self) -> tuple[Callable[[], Segmenter], tuple[()], dict[str, Any]]:
-        rebuild = functools.partial(
-            Segmenter, self._source, self.standard or "words", **self._options
+        """Its parts, and not the tables made of them. A copy gets user words of its own."""
+        parts = self.given_model, self.standard or "words"
+        return (
+            functools.partial(Segmenter, *parts, **self.options._asdict()),
+            (),
+            {"user": self.user},
         )
-        return rebuild, (), {"user": self.user}
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         if state["user"] is not None:
-            self._adopt(state["user"])
+            self.user, self._pipeline = state["user"].copy(), None

@@ -10,13 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 import fstseg
+from fstseg.decode.methods import METHODS
 from fstseg.errors import FstsegError
+from fstseg.files.corpus import holds_names, read_corpus, read_names
 from fstseg.lattice import formats
-from fstseg.methods import METHODS
 from fstseg.model import container, parts
 from fstseg.model.model import Model
-from fstseg.text.corpus import holds_names, read_corpus, read_names
-from fstseg.train.ngrams import from_arpa
+from fstseg.train.kneser_ney import from_arpa
 
 RELEASED = Path(__file__).parents[1] / "tests" / "released" / "1"
 TEXT = "王小明在2024年3月买了5公斤苹果，学生们 看看 a@b.cn café🥳。"
@@ -59,7 +59,7 @@ def model(data: bytes) -> None:
         Model.load(_file(data))
     good = _small_model()
     sections = {f"parts/{name}": bytes(part) for name, part in good.parts.items()}
-    packed = container.read(_saved_small_model())
+    packed = container.read(_saved_small_model())[0]
     in_parts = data[:1] == b"\xff"  # Rarely, since it costs a new packing.
     names = sorted(sections if in_parts else (n for n in packed if n.startswith("packed")))
     if not in_parts:

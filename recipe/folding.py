@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 from fstseg.model import parts
+from fstseg.model.folding import encode
 from fstseg.text.characters import build_folding
 
 # OpenCC keeps 著 for 著名, but Traditional text also writes it for the particle 着.
@@ -28,4 +29,4 @@ def variants(lexicons: Path) -> dict[str, str]:
 
 if __name__ == "__main__":
     folding = build_folding(variants(Path(sys.argv[1], "open", "lexicon")))
-    (parts.DEFAULT_PARTS / "folding.npz").write_bytes(parts.encode_folding(folding))
+    (parts.DEFAULT_PARTS / "folding.npz").write_bytes(encode(folding))

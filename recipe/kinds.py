@@ -8,13 +8,13 @@ import sys
 from dataclasses import replace
 from pathlib import Path
 
-from benchmarks.names import report
-from fstseg.decode.names import PART
+from fstseg.annotate.names import PART
+from fstseg.evaluate.name_scores import score_names
+from fstseg.files.corpus import read_names
 from fstseg.model.model import Model
 from fstseg.model.parts import DEFAULT_PARTS
 from fstseg.segmenter import Segmenter
-from fstseg.text.corpus import read_names
-from fstseg.train.names import learn_names
+from fstseg.train.tagger.name_learner import learn_names
 
 GOLD_COPIES = 3  # A sentence that people labelled counts as this many of the teacher's.
 
@@ -30,8 +30,10 @@ def main(data: Path, corpus: Path) -> None:
     (DEFAULT_PARTS / PART).write_bytes(learned.others[PART])
 
     segmenter = Segmenter(Model.from_parameters(learned))
-    report("GSDSimp dev", segmenter, read_names(folder / "gsdsimp_dev.iob2.xz"))
-    report("AISHELL, held back", segmenter, news[held_back:])
+    dev = {"GSDSimp": read_names(folder / "gsdsimp_dev.iob2.xz"), "AISHELL": news[held_back:]}
+    for title, sentences in dev.items():
+        for kind, score in score_names(sentences, segmenter.entities).items():
+            print(f"{title}, {kind}: F {score.f1:.3f}")
 
 
 if __name__ == "__main__":

@@ -7,13 +7,13 @@ from pathlib import Path
 
 import regex
 
+from fstseg.files.corpus import read_corpus
 from fstseg.model import parts
 from fstseg.model.model import read_parts
 from fstseg.model.parameters import CLASS_PARTS, Parameters
 from fstseg.text.characters import SENTENCE_MARKS
-from fstseg.text.corpus import read_corpus
+from fstseg.train.crf.vocabulary import WordList, folded_list
 from fstseg.train.trainer import Options, train
-from fstseg.train.vocabulary import WordList, folded_list
 from recipe import sources
 from recipe.wordhood import IDIOM_TAGS
 

@@ -12,6 +12,7 @@ from itertools import dropwhile, islice, takewhile
 from pathlib import Path
 
 from fstseg.model import parts
+from fstseg.model.folding import decode as decode_folding
 from fstseg.text.characters import Folding
 
 Lexicon = dict[str, tuple[float | None, str | None]]
@@ -23,7 +24,7 @@ ICU_COST_PER_NAT = 10
 
 @cache
 def _folding() -> Folding:
-    return parts.decode_folding((parts.DEFAULT_PARTS / "folding.npz").read_bytes())
+    return decode_folding((parts.DEFAULT_PARTS / "folding.npz").read_bytes())
 
 
 def fold(text: str) -> str:

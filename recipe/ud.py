@@ -11,19 +11,18 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 
-from fstseg.lattice.rewriting import ARC
+from fstseg.files.corpus import read_corpus
 from fstseg.model import parts
+from fstseg.model.assembly import LEARNED_PARTS
 from fstseg.model.model import Model, read_parts
-from fstseg.model.parameters import CLASS_PARTS, Parameters
+from fstseg.model.parameters import Parameters
 from fstseg.segmenter import Segmenter
-from fstseg.standard import PARTS
-from fstseg.text.corpus import read_corpus
-from fstseg.train.gold import Sentence, text_of
+from fstseg.standard.lattice_rewriter import ARC
+from fstseg.train.crf.gold import Sentence, text_of
+from fstseg.train.crf.vocabulary import WordList, folded_list
 from fstseg.train.trainer import Options, train
-from fstseg.train.vocabulary import WordList, folded_list
 from recipe import sources
 
-FOLDER = f"{PARTS}ud/"
 SOURCES = ("law", "wikipedia")  # Of the teacher's text: the nearest to GSD's, the nearest last.
 PILOT = Options(passes=8, ngram_scale=0.2)
 OPTIONS = Options(passes=6, keep=0.25, most_ngrams=30_000, fewest_in_ngrams=5, ngram_scale=0.2)
@@ -51,7 +50,7 @@ def recut(pilot: Segmenter, words: Sentence, settled: Container[str]) -> list[st
     edges_before = [0, *accumulate(is_edge)]
 
     best: dict[int, tuple[float, tuple[int, ...]]] = {0: (0.0, (0,))}
-    arcs, _ = pilot.decoder.lattice(text, BEAM)
+    arcs, _ = pilot.pipeline.arcs(text, BEAM)
     for source, target, start, end, _, _, cost in ARC.iter_unpack(arcs):
         crossed = edges_before[end] - edges_before[start + 1]
         is_pair = end - start == 2 and is_edge[start] and is_edge[end]
@@ -83,12 +82,8 @@ def main(data: Path, corpus: Path) -> None:
     model = train(labelled + gsd, lists=lists, grammar=grammar, options=OPTIONS)
     scorings = {method: scoring for method, scoring in model.scorings.items() if method != "crf"}
     model = replace(model, tagger=None, scorings=scorings)  # The budget has no room for it.
-    own = {
-        FOLDER + name: part
-        for name, part in model.encode().items()
-        if not name.startswith((CLASS_PARTS, "folding.")) and name not in grammar.others
-    }
-    parts.store(own, parts.DEFAULT_PARTS, FOLDER)
+    own = {name: part for name, part in model.encode().items() if name in LEARNED_PARTS}
+    parts.store(own, parts.MODELS / "ud")
 
 
 if __name__ == "__main__":

@@ -11,8 +11,8 @@ from fstseg.errors import FstsegError
 from fstseg.evaluate import score
 from fstseg.model.model import Model
 from fstseg.standard import Standard
-from fstseg.train import rules
-from fstseg.train.rules import adapt
+from fstseg.train.rules import learner
+from fstseg.train.rules.learner import adapt
 from texts import PIECES
 
 NAMES = ["王小明", "张晓燕", "李建国", "陈志强", "刘德华", "赵丽娟"]
@@ -59,12 +59,12 @@ def test_the_rules_of_the_starting_standard_come_first():
 
 
 def test_learning_stops_where_the_held_back_text_gets_worse(monkeypatch):
-    monkeypatch.setattr(rules, "FEWEST_HELD_BACK", 1)
+    monkeypatch.setattr(learner, "FEWEST_HELD_BACK", 1)
     sample = [*SAMPLE, *SAMPLE][:40]
     sample[0] = ["天气", "不", "错"]
     sample[9] = sample[19] = ["天气", "不错"]
     learned = adapt(sample, standard())
-    assert rules._rounds(sample, standard()) == rules.LEAST_GAINS[:-1]
+    assert learner._rounds(sample, standard()) == learner.LEAST_GAINS[:-1]
     assert "不错" not in learned
     assert "很好" in learned
 

@@ -61,7 +61,7 @@ def test_archive_keeps_every_sort_of_user_entry():
     assert {"市长", "new york", "中", "文学"} <= set(words)
     assert "北京" not in words
     assert restored.tokenize(text) == segmenter.tokenize(text)
-    assert restored.user.tag_of("New York") == "ns"
+    assert restored.user.snapshot().tag_of("New York") == "ns"
     assert restored.scoring == segmenter.scoring
     assert archive.dumps(restored) == archive.dumps(segmenter)
 

@@ -1,7 +1,7 @@
 import pytest
 
 from fstseg.errors import InputError
-from fstseg.text.dictionary import Entry, read_dictionary
+from fstseg.files.dictionary import Entry, read_dictionary
 from fstseg.train.alignment import aligned_words, group_characters, read_aligned
 
 WORDS = [("我", "I"), ("爱", "love"), ("北京", "Beijing")]

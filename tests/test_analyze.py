@@ -7,10 +7,10 @@ from itertools import accumulate, pairwise
 
 import pytest
 
-from fstseg.decode.tokens import Token
+from fstseg.annotate.tokens import Token
 from fstseg.errors import InputError
 from fstseg.evaluate.analysis import analyze_files
-from fstseg.evaluate.evidence import Evidence, zipf
+from fstseg.evaluate.exposure import Evidence, zipf
 from fstseg.evaluate.mistakes import classify, find_mistakes
 from fstseg.evaluate.page import render_page
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from fstseg.train.association import Strings
+from fstseg.train.raw.association import Strings
 
 texts = st.text("甲乙丙𠀀，\n", max_size=40)
 

@@ -116,8 +116,8 @@ def test_help_is_utf8_in_any_locale():
 
 def test_reading_utf8_imports_nothing_heavy(gold):
     program = """
-import sys, fstseg.cli.options, fstseg.text.output, fstseg.text.progress
-from fstseg.text.dictionary import read_dictionary
+import sys, fstseg.cli.options, fstseg.files.output, fstseg.progress
+from fstseg.files.dictionary import read_dictionary
 list(read_dictionary(sys.argv[1]))
 print({"numpy", "regex", "chardet", "tqdm"} & set(sys.modules))
 """

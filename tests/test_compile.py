@@ -83,3 +83,12 @@ def test_segmenting_imports_no_heavy_package():
         [sys.executable, "-c", code], capture_output=True, text=True, cwd=ROOT, check=True
     )
     assert not {"numpy", "regex", "pynini", "chardet", "click"} & set(done.stdout.split())
+
+
+def test_a_lexicon_edit_reaches_the_standard_ud(run, built):
+    for options in (
+        ("--model", built / "ud.fstseg"),
+        ("--model", built / "default.fstseg", "--standard", "ud"),
+    ):
+        words = run("segment", *options, stdin="这个朋友是你的了吗\n").split()
+        assert words[:2] == ["这", "个"] and "的了吗" in words and "朋友" not in words

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fstseg.errors import InputError
-from fstseg.text.corpus import holds_names, read_corpus, read_names, require_segmented
+from fstseg.files.corpus import holds_names, read_corpus, read_names, require_segmented
 
 SENTENCES = [["中央", "电台", "报道", "1/2"], ["#", "[", "/", "]"]]
 

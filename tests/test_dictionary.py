@@ -9,8 +9,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fstseg.errors import InputError
-from fstseg.text import dictionary
-from fstseg.text.dictionary import Entry, read_dictionary
+from fstseg.files import dictionary
+from fstseg.files.dictionary import Entry, read_dictionary
 
 TABLE = [Entry("云计算", 1500, "nz"), Entry("iPhone 15", 30, "nz"), Entry("C#", 3, "n")]
 

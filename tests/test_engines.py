@@ -25,7 +25,7 @@ def engines(request):
 
 def decoded_cost(segmenter, text):
     """The cost of the path that `cut` gives, whitespace and all, read off the raw lattice."""
-    arcs, ends = segmenter.decoder.lattice(text, math.inf)
+    arcs, ends = segmenter.pipeline.arcs(text, math.inf)
     spans, costs = set(zip([0, *ends], ends, strict=False)), {0: 0.0}
     for source, target, start, end, _, _, cost in iter_unpack("=6id", arcs):
         if source in costs and (start, end) in spans:

@@ -12,8 +12,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fstseg.errors import FstsegError, InputError
-from fstseg.text import files
-from fstseg.text.files import read_blocks, read_lines
+from fstseg.files import lines
+from fstseg.files.lines import read_blocks, read_lines
 
 SIMPLIFIED = ["我们明天从北京出发，先到上海，再去广州。", "", "这里的医生都认识他。"]
 TRADITIONAL = ["我們明天從台北出發，先到台中，再去高雄。", "", "這裡的醫生都認識他。"]
@@ -54,7 +54,7 @@ def test_utf16_of_long_paragraphs_needs_no_byte_order_mark(save, encoding):
     assert list(read_lines(save("\n".join(lines).encode(encoding)))) == lines
 
 
-@pytest.mark.parametrize("ascii_bytes", [300_000, files.BLOCK_BYTES - 4, files.BLOCK_BYTES + 99])
+@pytest.mark.parametrize("ascii_bytes", [300_000, lines.BLOCK_BYTES - 4, lines.BLOCK_BYTES + 99])
 @pytest.mark.parametrize(("encoding", "lines"), [("gb18030", SIMPLIFIED), ("big5", TRADITIONAL)])
 def test_a_long_ascii_start_is_not_misread(save, ascii_bytes, encoding, lines):
     lines = ["abc"] * (ascii_bytes // 4) + lines
@@ -71,7 +71,7 @@ def test_utf8_is_read_exactly_wherever_blocks_end(save, text, size):
     expected = re.split(r"\r\n|\r|\n", text[1:])
     path = save(text.encode())
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(files, "BLOCK_BYTES", size)
+        patch.setattr(lines, "BLOCK_BYTES", size)
         blocks = list(read_blocks(path))
     assert all(block.endswith("\n") for block in blocks)
     assert "".join(blocks).split("\n")[:-1] == expected[: -1 if expected[-1] == "" else None]

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[1]
 
 def test_following_the_guide_adds_a_kind(segmenter, run, tmp_path):
     pytest.importorskip("pynini")
-    from fstseg.fst.classes import compile_class
+    from fstseg.fst.class_compiler import compile_class
     from fstseg.fst.examples import check_examples
 
     guide = (ROOT / "docs" / "grammars.md").read_text("utf-8").partition("## Add a class")[2]

@@ -5,13 +5,14 @@ import pytest
 pytest.importorskip("pynini")
 
 from fstseg.errors import InputError
-from fstseg.fst.classes import compile_class, grammar_files
+from fstseg.fst.class_compiler import compile_class, grammar_files
 from fstseg.fst.examples import check_examples
 from fstseg.fst.grammar import entries
 from fstseg.model import parts
+from fstseg.model.folding import decode as decode_folding
 
 GRAMMARS = Path(__file__).parents[1] / "grammars"
-FOLDING = parts.decode_folding((parts.DEFAULT_PARTS / "folding.npz").read_bytes())
+FOLDING = decode_folding((parts.DEFAULT_PARTS / "folding.npz").read_bytes())
 
 PLURAL = """
 from fstseg.fst.grammar import *

@@ -37,7 +37,7 @@ def refusal(tmp_path, monkeypatch, capfd):
 def value_in_code(file, name):
     """A kernel's constants are not attributes of its module, so they are read from its source."""
     path = ROOT / "fstseg" / file
-    if not file.startswith("decode/"):
+    if path.suffix == ".py" and not path.read_text("utf-8").startswith("# cython:"):
         module = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
         return getattr(import_module(f"fstseg.{module}"), name)
     pattern = rf"{name} = (?:cython.declare\(Index, )?([\d_]+)(?: << (\d+))?"
@@ -119,7 +119,7 @@ def test_arpa_file_of_a_high_order_is_refused(refusal, tmp_path):
 @pytest.mark.parametrize(
     ("limit", "command", "expected"),
     [
-        ("train.ngrams.TOKEN_MASK", "train corpus --arpa arpa -o model", "at most 3 words"),
+        ("train.kneser_ney.TOKEN_MASK", "train corpus --arpa arpa -o model", "at most 3 words"),
         ("model.pack.MOST_WORDS", "segment corpus --method fmm --words list", "at most 3 words"),
         ("model.alphabet.MOST_SYMBOLS", "segment corpus --method fmm --words list", "can name"),
     ],
@@ -132,8 +132,8 @@ def test_model_past_a_lowered_limit_is_refused(refusal, monkeypatch, limit, comm
 
 
 def test_standard_that_spends_its_steps_on_a_lattice_is_refused(monkeypatch):
-    monkeypatch.setattr("fstseg.lattice.rewriting.FREE_STEPS", 0)
-    monkeypatch.setattr("fstseg.lattice.rewriting.MOST_GROWTH", 0)
+    monkeypatch.setattr("fstseg.standard.lattice_rewriter.FREE_STEPS", 0)
+    monkeypatch.setattr("fstseg.standard.lattice_rewriter.MOST_GROWTH", 0)
     with pytest.raises(FstsegError, match="narrow the beam"):
         Segmenter(standard="msr").lattice("2024年3月5日")
 

@@ -10,12 +10,12 @@ import pytest
 import regex
 
 from fstseg import Segmenter
+from fstseg.decode.methods import DICTIONARY_METHODS, MAXIMUM_MATCHING, METHODS
 from fstseg.errors import FstsegError
-from fstseg.methods import DICTIONARY_METHODS, METHODS, WALKS
+from fstseg.files.dictionary import Entry
 from fstseg.model.assembly import edited
 from fstseg.model.model import Model
 from fstseg.model.scoring import BAND, Costs, Scoring
-from fstseg.text.dictionary import Entry
 
 HAN = "天地人和"
 LETTERS = HAN + "12aA"
@@ -111,7 +111,7 @@ def textbook(model_of):
     )
 
 
-@pytest.mark.parametrize("method", WALKS)
+@pytest.mark.parametrize("method", MAXIMUM_MATCHING)
 def test_a_walk_agrees_with_its_definition(method, random_words):
     words, model = random_words
     segmenter = Segmenter(model, method=method)
@@ -122,7 +122,7 @@ def test_a_walk_agrees_with_its_definition(method, random_words):
 def test_the_random_texts_tell_all_the_walks_apart(random_words):
     texts = strings(HAN, 200, 14, 3)
     results = {str([cut(text, random_words[0]) for text in texts]) for cut in ORACLES.values()}
-    assert len(results) == len(WALKS)
+    assert len(results) == len(MAXIMUM_MATCHING)
 
 
 def test_unigram_finds_the_likeliest_path(model_of):
@@ -162,7 +162,7 @@ def test_the_textbook_example(method, expected, textbook):
     assert Segmenter(textbook, method=method).cut("研究生命起源") == expected.split()
 
 
-@pytest.mark.parametrize("method", WALKS)
+@pytest.mark.parametrize("method", MAXIMUM_MATCHING)
 def test_a_word_of_64_characters_is_found(method, model_of):
     word = "天地" * 32
     assert Segmenter(model_of([word]), method=method).cut(f"人{word}和") == ["人", word, "和"]
@@ -190,7 +190,7 @@ def test_no_method_cuts_a_cluster_or_loses_text(method):
     assert set(accumulate(map(len, words))) <= {m.end() for m in regex.finditer(r"\X", text)}
 
 
-@pytest.mark.parametrize("method", WALKS)
+@pytest.mark.parametrize("method", MAXIMUM_MATCHING)
 def test_a_conflict_as_long_as_the_line_is_settled(method, model_of):
     words = Segmenter(model_of(["天地", "地天"]), method=method).cut("天地" * 100_000 + "天")
     assert len(words) == 100_001
@@ -210,7 +210,7 @@ def test_a_count_of_zero_takes_a_word_off_a_list(model_of):
     assert Segmenter(model, method="fmm").cut("研究生") == ["研究", "生"]
 
 
-@pytest.mark.parametrize("method", WALKS)
+@pytest.mark.parametrize("method", MAXIMUM_MATCHING)
 def test_a_word_removed_from_a_model_is_skipped(method, textbook):
     old = textbook.parameters
     full = Scoring(True, True, Costs((0,) * BAND), {}, 0, 0)

@@ -1,6 +1,7 @@
 """The model file: it opens whole, or it is refused in one line."""
 
 import contextlib
+import json
 import pickle
 import struct
 from dataclasses import replace
@@ -29,7 +30,7 @@ def saved(tmp_path_factory):
 
 
 def sections_of(path):
-    return {name: bytes(data) for name, data in container.read(path).items()}
+    return {name: bytes(data) for name, data in container.read(path)[0].items()}
 
 
 def test_the_portable_parts_survive_a_round_trip(saved):
@@ -47,6 +48,34 @@ def test_a_model_from_a_file_pickles_as_its_path(saved):
     data = pickle.dumps(fstseg.Segmenter(saved))
     assert len(data) < 1000
     assert pickle.loads(data).cut("学生们喜欢长江大桥") == ["学生", "们", "喜欢", "长江", "大桥"]
+
+
+@pytest.mark.parametrize("fill", [b"", b"\0"], ids=["truncated", "zeroed"])
+def test_a_loaded_model_outlives_its_file(saved, tmp_path, fill):
+    (path := tmp_path / "model").write_bytes(saved.read_bytes())
+    segmenter, expected = fstseg.Segmenter(path), fstseg.Segmenter(saved).tokenize(SENTENCES[1])
+    path.write_bytes(fill * saved.stat().st_size)
+    assert segmenter.tokenize(SENTENCES[1]) == expected
+    assert pickle.loads(pickle.dumps(segmenter)).tokenize(SENTENCES[1]) == expected
+
+
+def test_a_pickle_refuses_another_model_at_the_same_path(saved, tmp_path):
+    (path := tmp_path / "model").write_bytes(saved.read_bytes())
+    data = pickle.dumps(fstseg.Segmenter(path))
+    Model.from_parameters(replace(Model.load(saved).parameters, training={})).save(path)
+    with pytest.raises(ModelError, match="no longer the model that was pickled"):
+        pickle.loads(data)
+
+
+def test_a_model_whose_kinds_and_machines_disagree_with_its_tables_is_refused(saved, tmp_path):
+    sections = sections_of(saved)
+    (name,) = (name for name in sections if name.endswith("/summary"))
+    summary = json.loads(sections[name])
+    for machines in [], summary["machines"] * 3:
+        sections[name] = json.dumps(summary | {"machines": machines}).encode()
+        (tmp_path / "bad").write_bytes(container.serialize(sections))
+        with pytest.raises(ModelError, match="damaged"):
+            fstseg.Segmenter(tmp_path / "bad").entities("5公斤")
 
 
 @pytest.mark.parametrize(

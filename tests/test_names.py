@@ -1,10 +1,10 @@
 import pytest
 
 from fstseg import FstsegError, Segmenter
-from fstseg.decode.names import PART
+from fstseg.annotate.names import PART
+from fstseg.files.corpus import NamedSentence, Span
 from fstseg.model.model import Model
-from fstseg.text.corpus import NamedSentence, Span
-from fstseg.train.names import learn_names
+from fstseg.train.tagger.name_learner import learn_names
 
 FRAMES = ["{}今天发布了公告。", "他在{}工作了三年。", "我们参观了{}。", "据{}介绍，情况良好。"]
 SENTENCES = [

@@ -15,7 +15,7 @@ from fstseg.model.model import Model
 from fstseg.model.ngrams import SPECIAL_TOKENS, TOKEN_BITS, TOKEN_MASK
 from fstseg.model.parameters import Lexicon, Parameters
 from fstseg.model.scoring import BAND, TICKS, Costs, Scoring
-from fstseg.train.ngrams import from_arpa, kneser_ney
+from fstseg.train.kneser_ney import from_arpa, kneser_ney
 
 WORDS = list("甲乙丙丁戊己庚辛壬癸子丑寅卯辰巳")
 VOCABULARY = [*SPECIAL_TOKENS, *WORDS]

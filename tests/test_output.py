@@ -7,9 +7,9 @@ import sys
 
 import pytest
 
-from fstseg.text.files import read_lines
-from fstseg.text.output import open_output
-from fstseg.text.progress import progress
+from fstseg.files.lines import read_lines
+from fstseg.files.output import open_output
+from fstseg.progress import progress
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs POSIX files")
 
@@ -41,7 +41,7 @@ def test_a_fault_leaves_the_old_file_and_nothing_else(old, fault):
 def test_a_kill_or_a_full_disk_leaves_the_old_file(old, fault, message):
     program = f"""
 import os, resource, sys
-from fstseg.text.output import open_output
+from fstseg.files.output import open_output
 with open_output(sys.argv[1]) as file:
     file.write(b"new" * 10000)
     {fault}

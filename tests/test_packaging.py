@@ -22,7 +22,7 @@ def test_sdist_holds_what_a_wheel_is_built_from_and_nothing_built(tmp_path):
 
 
 def test_stub_of_token_names_its_public_members():
-    stub = ast.parse((ROOT / "fstseg/decode/tokens.pyi").read_text("utf-8"))
+    stub = ast.parse((ROOT / "fstseg/annotate/tokens.pyi").read_text("utf-8"))
     (token,) = (node for node in stub.body if isinstance(node, ast.ClassDef))
     declared = {node.name for node in ast.walk(token) if isinstance(node, ast.FunctionDef)}
     assert {name for name in declared if name[0] != "_"} == {n for n in dir(Token) if n[0] != "_"}

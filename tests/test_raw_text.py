@@ -6,16 +6,16 @@ from dataclasses import replace
 import pytest
 
 from fstseg import Segmenter
+from fstseg.decode.methods import METHODS
 from fstseg.errors import FstsegError
 from fstseg.evaluate import score
-from fstseg.methods import METHODS
+from fstseg.files.dictionary import Entry, read_dictionary
 from fstseg.model.assembly import edited
 from fstseg.model.model import Model
-from fstseg.text.dictionary import Entry, read_dictionary
-from fstseg.train import arcs, unsupervised
 from fstseg.train.discovery import discover
-from fstseg.train.evidence import Evidence, adapted
-from fstseg.train.raw import train_with_raw
+from fstseg.train.raw import arc_arrays, unsupervised
+from fstseg.train.raw.evidence import Evidence, adapted
+from fstseg.train.raw.strategy import train_with_raw
 from fstseg.train.trainer import Options, train
 
 NAME = "风里刀"
@@ -158,7 +158,7 @@ def test_odd_text_teaches_nothing_and_breaks_nothing(grammar, small, text):
 
 def test_an_endless_line_is_searched_in_pieces():
     text = "字" * 300_000
-    offsets, pieces = zip(*arcs.pieces(text), strict=True)
+    offsets, pieces = zip(*arc_arrays.pieces(text), strict=True)
     assert "".join(pieces) == text
     assert offsets[1] == len(pieces[0]) < len(text) / 2
 

@@ -3,8 +3,8 @@ import json
 import pytest
 
 from fstseg import FstsegError, Segmenter
-from fstseg.cli.records import record_writer
-from fstseg.explain import Explanation
+from fstseg.cli.writers import record_writer
+from fstseg.evaluate.explanation import Explanation
 
 LINE = "朋友们在2024年3月买了5 kg"
 

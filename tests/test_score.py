@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from fstseg.errors import FstsegError, InputError
 from fstseg.evaluate import Score, score
-from fstseg.evaluate.lattices import Arc, score_lattice
+from fstseg.evaluate.coverage import Arc, score_lattice
 from fstseg.evaluate.report import format_figures, score_files
 from fstseg.evaluate.significance import bootstrap_interval, paired_test
 

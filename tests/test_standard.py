@@ -9,9 +9,10 @@ import pytest
 import fstseg
 from conftest import ROOT
 from fstseg.errors import FstsegError, InputError
+from fstseg.evaluate.explanation import rules_fired
 from fstseg.model.model import Model
 from fstseg.standard import Standard
-from fstseg.text.rules import MOST_RULES, escaped
+from fstseg.standard.syntax import MOST_RULES, escaped
 
 WORDS = "他 说 的 我们 人们 研究生 研究 生命 命 北京 大学 都是 很 好 哈 年 在 电视台"
 
@@ -95,7 +96,7 @@ def test_forced_classes_and_the_users_words_are_left_alone():
 @pytest.mark.parametrize(
     ("line", "problem"),
     [
-        ("merge 北京 大学", "begins with join, split or move"),
+        ("merge 北京 大学", "begins with join, split, move or include"),
         ("join 北京", "wrong number of words"),
         ("split 都是", "say where to cut"),
         ("split 都是 -> 都 有", "cannot become"),
@@ -137,7 +138,7 @@ def test_a_segmenter_pickles_without_its_rule_file(tmp_path, encoding):
 
 def test_fired_rules_are_told_in_order(listed):
     segmenter = under("join 很 好\n\njoin 他 说\njoin 很好 的", listed, method="fmm")
-    assert segmenter.standard.fired(segmenter.decoder, "很好的") == [
+    assert list(rules_fired(segmenter, "很好的")) == [
         "house.rules:1: join 很 好  [很 好] -> [很好]",
         "house.rules:4: join 很好 的  [很好 的] -> [很好的]",
     ]

@@ -1,13 +1,14 @@
 """The standards that come with the default model."""
 
 import pickle
-from dataclasses import replace
 
 import pytest
 
 import fstseg
+import tiny
 from fstseg.model.model import Model
 from fstseg.standard import Standard, names_in
+from fstseg.train.trainer import train
 from texts import SENTENCES
 
 
@@ -37,13 +38,9 @@ def test_a_named_standard_applies_everywhere(name):
 
 def test_a_users_model_is_not_replaced_by_a_standards_weights():
     default = Model.load()
-    characters = default.parameters.characters
-    retrained = replace(
-        default.parameters, characters=replace(characters, shapes=-characters.shapes)
-    )
-    own = Model.from_parameters(retrained)
+    own = Model.from_parameters(train(tiny.sentences(20), base=default.parameters))
     theirs, ours = Standard.load("ud", own), Standard.load("ud", default)
     assert theirs.model is own
     assert theirs.rules
-    assert ours.model is not default
+    assert ours.model is Model.load("ud")
     assert not ours.rules

@@ -12,9 +12,10 @@ from hypothesis import strategies as st
 
 import fstseg
 from fstseg.errors import FstsegError
-from fstseg.lattice import merging
 from fstseg.model.model import Model
-from fstseg.standard import Standard
+from fstseg.pipeline import Pipeline
+from fstseg.standard import Standard, merging
+from fstseg.standard.probe import Probe
 from texts import SENTENCES, mixed_text
 
 FIXED = ["?", "?", "??", "[的了一大]", "[!的]", "<word>?", "<!unknown>??", "<integer>?"]
@@ -68,14 +69,19 @@ def count_paths(arcs):
     return counts[max(counts)]
 
 
+def searched(segmenter, text, beam, rewriter=None):
+    """Packed arcs, with the kinds that rules see, and the ends of the best path's words."""
+    return Pipeline(segmenter.pipeline.decoder, rewriter).arcs(text, beam)
+
+
 def rewritten_alone(standard, text, words):
     """One path, rule by rule and place by place, with no index."""
-    page = standard.page(text)
+    probe = Probe.of_text(standard.book(), standard.model.tables, text)
     for number, rule in enumerate(standard.rules):
         result, done = [], 0
         for at in range(len(rule.left), len(words) - len(rule.old) - len(rule.right) + 1):
             window = tuple(words[at - len(rule.left) :][: len(rule.window)])
-            if at >= done and (new := page.rewritten(number, window)):
+            if at >= done and (new := probe.rewritten(number, window)):
                 result += [*words[done:at], *new]
                 done = at + len(rule.old)
         words = [*result, *words[done:]]
@@ -104,10 +110,10 @@ def test_no_rule_loses_text_or_cuts_a_cluster_or_takes_whitespace(rules, text):
 def test_cdrewrite_gives_what_the_index_gives(segmenter, rules, text):
     pytest.importorskip("pynini")
     from fstseg.fst.engine import Word
-    from fstseg.fst.standards import rewrite
+    from fstseg.fst.rule_transducers import rewrite
 
     ruled = under(rules)
-    arcs, ends = segmenter.decoder.lattice(text, 0)
+    arcs, ends = searched(segmenter, text, 0)
     kinds = {(start, end): kind for _, _, start, end, kind, *_ in iter_unpack("=6id", arcs)}
     spans = zip([0, *ends], ends, strict=False)
     words = [Word(*span, 0, segmenter.model.kinds[kinds[span]]) for span in spans]
@@ -131,10 +137,10 @@ def test_the_best_path_of_a_lattice_is_what_cut_gives(rules, text):
 @given(rules=rule_files, text=texts)
 def test_paths_that_become_equal_add_up(rules, text):
     ruled = under(rules)
-    arcs, _ = ruled.decoder.lattice(text, 7)
+    arcs, _ = searched(ruled, text, 7)
     assume(count_paths(arcs) < 500)
     expected = enumerated(ruled.standard, text, arcs)
-    paths = paths_of(ruled.standard.rewrite_lattice(ruled.decoder, text, arcs))
+    paths = paths_of(searched(ruled, text, 7, ruled.pipeline.rewriter)[0])
     assert len(paths) == len(expected)
     assert {tuple(w[:2] for w in words): math.exp(-cost) for words, cost in paths} == pytest.approx(
         expected, rel=1e-4
@@ -150,8 +156,8 @@ def test_posteriors_stay_exact_when_nodes_are_pooled(monkeypatch):
 
     monkeypatch.setattr(merging, "CROWDED", 0)
     ruled, text = under("split ?? -> ? ?\njoin [研生] ?"), "研究生命的起源很难"
-    arcs, _ = ruled.decoder.lattice(text, math.inf)
-    paths = paths_of(ruled.standard.rewrite_lattice(ruled.decoder, text, arcs))
+    arcs, _ = searched(ruled, text, math.inf)
+    paths = paths_of(searched(ruled, text, math.inf, ruled.pipeline.rewriter)[0])
     expected = by_span(enumerated(ruled.standard, text, arcs).items())
     assert by_span((w, math.exp(-cost)) for w, cost in paths) == pytest.approx(expected, rel=1e-9)
 
@@ -164,6 +170,6 @@ def test_a_text_of_several_windows_has_the_lattice_of_its_lines():
 
 
 def test_a_lattice_that_rules_blow_up_is_refused(monkeypatch):
-    monkeypatch.setattr("fstseg.lattice.rewriting.FREE_STEPS", 0)
+    monkeypatch.setattr("fstseg.standard.lattice_rewriter.FREE_STEPS", 0)
     with pytest.raises(FstsegError, match="narrow the beam"):
         under("join * * / * * _ * *").lattice("哈" * 30, beam=math.inf)

@@ -10,8 +10,8 @@ import fstseg
 import tiny
 from fstseg.errors import FstsegError
 from fstseg.model.model import Model
-from fstseg.train import crf
-from fstseg.train.files import train_from_files
+from fstseg.train.crf import descent
+from fstseg.train.inputs import train_from_files
 from fstseg.train.trainer import Options, train
 
 CORPUS = tiny.sentences(300)
@@ -143,8 +143,8 @@ def test_the_kernel_steps_against_the_gradient_of_the_log_loss():
 
     before, tiny_rate = weights.astype(float), 1e-4
     ends = np.array([2, 0, 3, 4, 0], np.int32)
-    nothing = np.zeros(0, crf.MATCH), np.zeros((1, 1), np.int32)
-    learner = crf.Crf(features, np.zeros(5, np.uint8), ends, *nothing, weights, tiny_rate, 0)
+    nothing = np.zeros(0, descent.MATCH), np.zeros((1, 1), np.int32)
+    learner = descent.Crf(features, np.zeros(5, np.uint8), ends, *nothing, weights, tiny_rate, 0)
     assert learner.learn(np.array([[0, size]])) == pytest.approx(loss(before), abs=1e-4)
     for index in features.ravel():
         slope = (loss(before + 1e-4 * (np.arange(len(before)) == index)) - loss(before)) / 1e-4

@@ -1,3 +1,4 @@
+import copy
 import multiprocessing
 import os
 import pickle
@@ -8,6 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from fstseg import FstsegError, Segmenter
+from fstseg.evaluate.explanation import rules_fired
 
 BRIDGE = "我们开车经过南京市长江大桥。"
 
@@ -66,7 +68,7 @@ def test_word_takes_no_piece_of_a_number(word, text, number):
 
 def test_word_with_digits_wins_after_another_number():
     assert "5G版" in knowing("5G版").cut("有iPhone15,5G版")
-    assert "360安全卫士" in knowing("360安全卫士").cut("2.360安全卫士")
+    assert "360安全卫士" in knowing("360安全卫士").cut("2、360安全卫士")
 
 
 def test_no_rule_makes_a_removed_word_until_it_is_added_again(tmp_path):
@@ -79,7 +81,7 @@ def test_no_rule_makes_a_removed_word_until_it_is_added_again(tmp_path):
     for each in segmenter, pickle.loads(pickle.dumps(segmenter)):
         assert each.cut(text) == ["电视台", "很", "好"]
         assert all("很好" not in path.words for path in each.lattice(text).nbest(50))
-        assert each.standard.fired(each.decoder, text) == []
+        assert not list(rules_fired(each, text))
     segmenter.add_word("很好")
     assert segmenter.cut(text)[-1] == "很好"
 
@@ -92,8 +94,97 @@ def test_split_holds_except_inside_a_longer_entry():
 
 
 def test_occurrences_say_why_a_word_cannot_win():
-    found = knowing("Nova").user.occurrences("Novak和Nova")
-    assert found == [(0, 4, "it would cut a run of letters or digits"), (6, 10, "")]
+    segmenter = knowing("Nova", "服务", "年来")
+    decoder = segmenter.pipeline.decoder
+    found = decoder.overlay.occurrences(decoder, "Novak和Nova的服务员5年来")
+    assert [(start, end) for start, end, _ in found] == [(0, 4), (6, 10), (11, 13), (15, 17)]
+    for (*_, reason), part in zip(found, ["a run", "", "a listed word", "an amount"], strict=True):
+        assert part in reason and bool(part) == bool(reason)
+
+
+@pytest.mark.parametrize(
+    ("word", "text"),
+    [
+        ("服务", "服务员态度很好"),
+        ("图书", "我在图书馆看报"),
+        ("上海", "马上海选就要开始"),
+        ("和服", "产品和服务都不错"),
+        ("鲁木齐", "他住在乌鲁木齐"),
+        ("百万", "损失三百万元"),
+        ("万科", "投入100万科研经费"),
+        ("年来", "5年来变化很大"),
+    ],
+)
+def test_unmarked_word_takes_no_piece_of_a_listed_word_or_an_amount(segmenter, word, text):
+    assert knowing(word).cut(text) == segmenter.cut(text)
+    assert knowing(word).entities(text) == segmenter.entities(text)
+    assert word in knowing(word, forced=True).cut(text)
+
+
+def test_unmarked_word_joins_what_the_model_split(segmenter):
+    for word, text in ("这是", "这是我的书"), ("非常漂亮", "她非常漂亮"):
+        assert word not in segmenter.cut(text)
+        assert word in knowing(word).cut(text)
+
+
+def test_unmarked_word_may_cut_a_guessed_word(segmenter):
+    text = "他叫阿卜杜勒菲兹克洛"
+    guess = max(segmenter.cut(text), key=len)
+    assert len(guess) > 4
+    assert guess[1:-1] in knowing(guess[1:-1]).cut(text)
+
+
+def described(segmenter, text):
+    return [(entity.text, entity.kind, entity.value) for entity in segmenter.entities(text)]
+
+
+@pytest.mark.parametrize("forced", [False, True])
+@pytest.mark.parametrize(
+    ("word", "tag", "text"),
+    [
+        ("美元", None, "融资200万美元"),
+        ("三十", None, "来了三十人"),
+        ("两年", None, "住了两年"),
+        ("北京", None, "我住在北京"),
+        ("第十五次", "m", "这是第十五次会议"),
+    ],
+)
+def test_word_keeps_the_entity_that_it_is_in_or_holds(segmenter, word, tag, text, forced):
+    assert word in knowing(word, tag=tag, forced=forced).cut(text)
+    assert (
+        described(knowing(word, tag=tag, forced=forced), text) == described(segmenter, text) != []
+    )
+
+
+def test_word_that_covers_an_amount_as_a_brand_has_no_value():
+    assert not any(e.value for e in knowing("7天酒店").entities("我住在7天酒店"))
+    assert not any(e.value for e in knowing("三六零", tag="nz").entities("他在三六零上班"))
+
+
+def test_name_tag_decides_for_a_rare_word_but_not_for_a_common_one():
+    segmenter = knowing("东西", "澜珂湾", tag="ns")
+    assert described(segmenter, "这个东西很好，澜珂湾很好") == [("澜珂湾", "place", None)]
+
+
+def test_ordinary_tag_says_that_a_word_is_no_name(segmenter):
+    assert described(segmenter, "王小明来了")
+    assert not described(knowing("王小明", tag="n"), "王小明来了")
+
+
+def test_copy_has_words_of_its_own():
+    first = knowing("云感裤")
+    second = copy.copy(first)
+    first.add_word("她买")
+    second.add_word("买了")
+    assert first.cut("她买了云感裤") == ["她买", "了", "云感裤"]
+    assert second.cut("她买了云感裤") == ["她", "买了", "云感裤"]
+
+
+def test_token_keeps_the_tag_that_its_word_had():
+    segmenter = knowing("澜珂湾", tag="ns")
+    (token,), terms = segmenter.tokenize("澜珂湾"), segmenter.tokenize_for_search("澜珂湾")
+    segmenter.add_word("澜珂湾", tag="n")
+    assert (token.tag, terms[-1].tag, token.whole.kind) == ("ns", "ns", "place")
 
 
 def test_pickle_keeps_every_sort_of_entry():
@@ -101,9 +192,9 @@ def test_pickle_keeps_every_sort_of_entry():
     segmenter.add_word("市长", forced=True)
     segmenter.remove_word("开车")
     segmenter.add_split("经", "过")
-    copy, text = pickle.loads(pickle.dumps(segmenter)), BRIDGE + "云感裤"
-    assert copy.cut(text) == segmenter.cut(text) != Segmenter().cut(text)
-    assert copy.user.tag_of("云感裤") == "nz"
+    twin, text = pickle.loads(pickle.dumps(segmenter)), BRIDGE + "云感裤"
+    assert twin.cut(text) == segmenter.cut(text) != Segmenter().cut(text)
+    assert twin.user.snapshot().tag_of("云感裤") == "nz"
 
 
 def test_file_with_a_mistake_adds_nothing(tmp_path):
@@ -112,7 +203,7 @@ def test_file_with_a_mistake_adds_nothing(tmp_path):
     segmenter = knowing("词")
     with pytest.raises(FstsegError, match=r"words\.txt:2: .*limit"):
         segmenter.load_user_dict(path)
-    assert segmenter.user.tag_of("云感裤") is None
+    assert segmenter.user.snapshot().tag_of("云感裤") is None
 
 
 def test_words_may_be_added_while_another_thread_cuts():
@@ -124,7 +215,7 @@ def test_words_may_be_added_while_another_thread_cuts():
         segmenter.add_word(f"云感{number}", tag=str(number))
     reader.join()
     assert results == [expected] * 50
-    assert all(segmenter.user.tag_of(f"云感{n}") == str(n) for n in range(20_000))
+    assert all(segmenter.user.snapshot().tag_of(f"云感{n}") == str(n) for n in range(20_000))
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")

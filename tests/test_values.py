@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fstseg.text.values import value_of
+from fstseg.annotate.values import value_of
 
 seeded = settings(derandomize=True, deadline=None, max_examples=300)
 

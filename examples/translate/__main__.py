@@ -16,7 +16,6 @@ from examples.translate.scoring import BEST_PATH, Result, bleu, markdown, tune
 from examples.translate.segmentations import grouping_segmenter, words_by
 from examples.translate.translator import Source, Translator
 from fstseg import Segmenter
-from fstseg.model.folding import folding_of
 
 CORPUS = Path("open", "parallel", "tatoeba_en_zh.tsv.xz")
 DEV, TEST = 1000, 3000
@@ -31,7 +30,7 @@ def main(data: Path) -> None:
         raise click.UsageError(f"{data} has no {CORPUS}; name the data folder.")
     gc.disable()  # Millions of small tuples live to the end, and collecting would rescan them.
     segmenter = Segmenter()
-    training, dev, test = split(read_pairs(data / CORPUS, folding_of(segmenter.model)), DEV, TEST)
+    training, dev, test = split(read_pairs(data / CORPUS, segmenter.model.folding), DEV, TEST)
     english = [pair.english for pair in training]
     held_out = [pair.chinese for pair in dev + test]
 

@@ -4,39 +4,39 @@ They are a ZIP archive of plain data, so loading one runs no code:
 
     segmenter.json  the format's version, the options, and the text of the standard
     user.jsonl      [pieces, count, tag, forced] for each user word; several pieces are a split
-    model/...       the model's portable parts, unless it is the default
+    model/...       the model's portable parts, unless it is a shipped one
 """
 
 import functools
 import io
 import json
 import zipfile
-from collections.abc import Iterator
-from itertools import pairwise
 
-from fstseg.decode.overlay import ROLES
 from fstseg.errors import FstsegError
 from fstseg.model.model import Model
-from fstseg.segmenter import Segmenter
+from fstseg.segmenter import Options, Segmenter
 from fstseg.standard import Standard
-from fstseg.user import UserDictionary
 
-VERSION = 1
+VERSION = 2
 
 _MODEL = "model/"
 
 
 def dumps(segmenter: Segmenter) -> bytes:
     """Equal segmenters give equal bytes."""
-    model, standard = segmenter._source, segmenter.standard
+    model, standard, user = segmenter.given_model, segmenter.standard, segmenter.user
     settings = {
         "version": VERSION,
-        "options": segmenter._options,
-        "standard": standard and {"text": standard.text, "name": standard.name},
+        "model": model.shipped_as,
+        "options": segmenter.options._asdict(),
+        "standard": standard
+        and {"text": standard.text, "name": standard.name, "before": standard.before},
     }
     members = {"segmenter.json": json.dumps(settings).encode()}
-    members["user.jsonl"] = b"".join(_rows(segmenter.user)) if segmenter.user else b""
-    if model is not Model.load():
+    members["user.jsonl"] = (
+        b"".join(json.dumps(row).encode() + b"\n" for row in user.rows()) if user else b""
+    )
+    if not model.shipped_as:
         members |= {_MODEL + name: bytes(part) for name, part in sorted(model.parts.items())}
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -56,30 +56,19 @@ def loads(data: bytes) -> Segmenter:
         raise FstsegError(f"the saved segmenter is damaged ({problem}); save it again") from error
 
 
-def _rows(user: UserDictionary) -> Iterator[bytes]:
-    removed, _, _, marked = ROLES
-    for word, role, count, _, cuts in user.overlay.current().entries():
-        pieces = [word[start:end] for start, end in pairwise((0, *cuts, len(word)))]
-        row = pieces, 0 if role == removed else count or None, user.tag_of(word), role == marked
-        yield json.dumps(row).encode() + b"\n"
-
-
 def _restored(archive: zipfile.ZipFile) -> Segmenter:
     settings = json.loads(archive.read("segmenter.json"))
     if settings["version"] > VERSION:
         raise FstsegError("the segmenter was saved by a newer fstseg; upgrade fstseg")
     names = [name for name in archive.namelist() if name.startswith(_MODEL)]
     parts = tuple((name.removeprefix(_MODEL), archive.read(name)) for name in names)
-    model = _packed(parts) if parts else Model.load()
+    model = _packed(parts) if parts else Model.shipped(settings.get("model", "default"))
     standard = settings["standard"] and Standard(**settings["standard"], model=model)
-    options = {key: settings["options"][key] for key in ("method", "without", "beam", "engine")}
+    options = {name: settings["options"][name] for name in Options._fields}
     segmenter = Segmenter(model, standard or "words", **options)
-    with archive.open("user.jsonl") as rows:
-        for pieces, count, tag, forced in map(json.loads, rows):
-            if len(pieces) > 1:
-                segmenter.add_split(*pieces)
-            else:
-                segmenter.add_word(pieces[0], count, tag, forced=forced)
+    if archive.getinfo("user.jsonl").file_size:
+        with archive.open("user.jsonl") as rows, segmenter._editing() as user:
+            user.extend(map(json.loads, rows))
     return segmenter
 
 

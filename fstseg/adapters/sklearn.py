@@ -3,8 +3,8 @@
 from typing import Self
 
 from fstseg.adapters import archive
-from fstseg.adapters.terms import is_term
 from fstseg.segmenter import Segmenter
+from fstseg.terms.selection import is_term
 
 
 class Tokenizer:

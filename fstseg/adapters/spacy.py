@@ -15,8 +15,8 @@ from spacy.vocab import Vocab
 
 from fstseg.adapters import archive
 from fstseg.errors import StrPath
+from fstseg.files.output import open_output
 from fstseg.segmenter import Segmenter
-from fstseg.text.output import open_output
 
 NAME = "fstseg.Tokenizer.v1"
 

@@ -16,9 +16,8 @@ import string
 
 import regex
 
-from fstseg.adapters.terms import is_term
-from fstseg.model.folding import folding_of
 from fstseg.segmenter import Segmenter
+from fstseg.terms.selection import is_term
 
 Value = str | bytes | float | None
 
@@ -44,7 +43,7 @@ def register(connection: sqlite3.Connection, segmenter: Segmenter | None = None)
 
 class _Speller:
     def __init__(self, segmenter: Segmenter) -> None:
-        self.segmenter, self.folding = segmenter, folding_of(segmenter.model)
+        self.segmenter, self.folding = segmenter, segmenter.model.folding
 
     def terms(self, value: Value) -> str:
         text = _text(value)

@@ -3,8 +3,8 @@
 import click
 
 from fstseg.cli import options
+from fstseg.files.output import open_output
 from fstseg.model.model import Model
-from fstseg.text.output import open_output
 
 
 @click.command("adapt")
@@ -38,10 +38,10 @@ def command(
       fstseg adapt sample.txt -o house.rules --standard pku
       fstseg segment --standard house.rules news.txt
     """
+    from fstseg.files.corpus import read_corpus, require_segmented
     from fstseg.standard import Standard
-    from fstseg.text.corpus import read_corpus, require_segmented
-    from fstseg.train.files import require_apart
-    from fstseg.train.rules import adapt
+    from fstseg.train.inputs import require_apart
+    from fstseg.train.rules.learner import adapt
 
     require_apart(output, [*gold, model])
     with open_output(output) as file:  # First, so that a wrong path does not cost a run.

@@ -9,8 +9,8 @@ from typing import Any
 import click
 
 from fstseg.cli import options
+from fstseg.files.output import open_output
 from fstseg.segmenter import Segmenter
-from fstseg.text.output import open_output
 
 _FILE = click.Path(allow_dash=True)
 

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from fstseg.model import registry
 from fstseg.model.model import Model, read_parts
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -19,7 +20,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     default="build",
     show_default=True,
     type=click.Path(file_okay=False, path_type=Path),
-    help="The folder for the transducers and for the new model, default.fstseg.",
+    help="The folder for the transducers and for the new model, default.fstseg, and its siblings.",
 )
 @click.option("--update", is_flag=True, help="Also store changed classes in the folder of parts.")
 def command(grammars: Path, model: str, output: Path, update: bool) -> None:
@@ -32,7 +33,7 @@ def command(grammars: Path, model: str, output: Path, update: bool) -> None:
       fstseg compile grammars --model my.fstseg -o build
     """
     from fstseg.model import parts as encoding
-    from fstseg.model.assembly import assemble
+    from fstseg.model.assembly import assemble, with_siblings
     from fstseg.model.parameters import CLASS_PARTS
 
     if Path(model).is_dir():
@@ -60,4 +61,7 @@ def command(grammars: Path, model: str, output: Path, update: bool) -> None:
         parts = assemble(parts, grammars)
         build.transducers(parts)
     output.mkdir(parents=True, exist_ok=True)
-    Model.from_parts(parts).save(output / "default.fstseg")
+    for name, own in with_siblings(
+        parts, Path(model).parent if Path(model).is_dir() else None
+    ).items():
+        Model.from_parts(own).save(output / registry.file_name(name))

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 import click
 
 from fstseg.cli import options
+from fstseg.files.output import open_output
 from fstseg.model.model import Model
-from fstseg.text.output import open_output
 
 _MEASURES = ("score", "posterior", "MI", "LLR", "C-value", "AV", "example")
 
@@ -48,7 +48,7 @@ def command(
       fstseg segment novel.txt --user-dict names.txt
       fstseg discover corpus.zh corpus.en --aligned corpus.align
     """
-    from fstseg.train.files import require_apart
+    from fstseg.train.inputs import require_apart
 
     if aligned and model:
         raise click.UsageError("--aligned uses no model; leave out --model.")
@@ -62,7 +62,7 @@ def command(
             file.write(_table(["translation"], kept[:top]))
         else:
             from fstseg.train.discovery import discover
-            from fstseg.train.raw import read_raw
+            from fstseg.train.raw.strategy import read_raw
 
             loaded = Model.load(model)
             file.write(

@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import click
 
-from fstseg.cli import segmenting
+from fstseg.cli import streaming
 from fstseg.segmenter import Segmenter
 
 
 @click.command("explain")
 @click.argument("text")
 @click.option("--rivals", type=click.IntRange(0, 100), default=3, metavar="N", help="[default: 3]")
-@segmenting.segmenter_options
+@streaming.segmenter_options
 def command(
     text: str, rivals: int, make_segmenter: Callable[..., Segmenter], encoding: str | None
 ) -> None:
@@ -24,7 +24,7 @@ def command(
       fstseg explain 他说的确实在理
       fstseg explain 王小明来了 --standard pku --user-dict terms.txt
     """
-    from fstseg.explain import Explanation
+    from fstseg.evaluate.explanation import Explanation
 
     if any("\ud800" <= character <= "\udfff" for character in text):
         raise click.UsageError("TEXT is not valid in the terminal's encoding")

@@ -8,6 +8,7 @@ import click
 from fstseg import __version__
 from fstseg.model import container
 from fstseg.model.model import Model
+from fstseg.standard import names_in
 
 
 @click.command("info")
@@ -23,12 +24,9 @@ def command(path: str | None, model: str | None, as_json: bool) -> None:
     """
     loaded = Model.load(path or model)
     with loaded.reading():
-        families = Counter(name.partition("/")[0] for name in loaded.machines if name[-1] != "+")
-        standards = [
-            name.split("/")[1].partition(".")[0]
-            for name in loaded.parts
-            if name.startswith("standards/")
-        ]
+        families = Counter(
+            name.split("/")[1] for name in loaded.parts if name.startswith("classes/")
+        )
         facts = {
             "fstseg": __version__,
             "model": loaded.path,
@@ -37,7 +35,7 @@ def command(path: str | None, model: str | None, as_json: bool) -> None:
             "packed bytes": sum(map(len, loaded.packed.values())),
             **loaded.summary["sizes"],
             "classes by family": dict(families),
-            "standards": list(dict.fromkeys(standards)),
+            "standards": names_in(loaded),
             "training": json.loads(bytes(loaded.parts["weights.json"]))["training"],
         }
     if as_json:

@@ -8,11 +8,11 @@ from contextlib import closing
 import click
 
 from fstseg import parallel
-from fstseg.cli import options, segmenting
-from fstseg.cli.segmenting import Batch
+from fstseg.cli import options, streaming
+from fstseg.cli.streaming import Batch
+from fstseg.files.output import is_replaceable, open_output
 from fstseg.lattice import Lattice, formats
 from fstseg.segmenter import LATTICE_BEAM, Segmenter, beam_for
-from fstseg.text.output import is_replaceable, open_output
 
 GROUP = 1 << 15  # Characters in the lines that go to one thread, and share their density.
 
@@ -42,8 +42,8 @@ GROUP = 1 << 15  # Characters in the lines that go to one thread, and share thei
     type=click.Path(readable=False),
     help="Where the symbol table of fst or kaldi goes.  [default: the -o file, plus .syms]",
 )
-@segmenting.segmenter_options
-@segmenting.jobs
+@streaming.segmenter_options
+@streaming.jobs
 def command(
     files: tuple[str, ...],
     output: str | None,
@@ -85,9 +85,9 @@ def command(
 
     search(0, "")  # A bad setting shows here, and is not blamed on the first line.
     if density is None:
-        batches = segmenting.converted(build, files, encoding, jobs, GROUP)
+        batches = streaming.converted(build, files, encoding, jobs, GROUP)
     else:
-        groups = _steady_groups(segmenting.read_batches(files, encoding))
+        groups = _steady_groups(streaming.read_batches(files, encoding))
         batches = parallel.ordered_map(lambda group: build(*group), groups, jobs)
     if format_ == "far":
         from fstseg.fst import write_far
@@ -136,7 +136,7 @@ def _write_text(
     with closing(Symbols()) as table, open_output(symbols) as listing, open_output(output) as file:
         for batch in batches:
             for lattice in _drained(batch):
-                file.write(formats.write(lattice, name, next(numbers), table.label))
+                file.write(lattice.record(name, next(numbers), table.label))
             file.flush()
         listing.writelines(table.lines())
         listing.flush()  # A full disk must show before the lattices replace older ones.

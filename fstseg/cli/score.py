@@ -5,7 +5,7 @@ import json
 import click
 
 from fstseg.cli import options
-from fstseg.text.output import open_output
+from fstseg.files.output import open_output
 
 _FILE = click.Path(allow_dash=True)
 

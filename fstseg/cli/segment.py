@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import click
 
-from fstseg.cli import options, segmenting
+from fstseg.cli import options, streaming
 from fstseg.segmenter import ENGINES, Segmenter
 
 
@@ -23,12 +23,12 @@ from fstseg.segmenter import ENGINES, Segmenter
 )
 @click.option("--nbest", type=click.IntRange(1), metavar="N", help="The N best segmentations.")
 @click.option("--confidence", is_flag=True, help="Give each token's posterior (jsonl, conllu).")
-@segmenting.segmenter_options
+@streaming.segmenter_options
 @click.option(
     "--beam", type=float, metavar="B|inf", help="G weighs the paths within B nats of the best."
 )
 @click.option("--engine", type=click.Choice(ENGINES), default="decoder", show_default=True)
-@segmenting.jobs
+@streaming.jobs
 def command(
     files: tuple[str, ...],
     output: str | None,
@@ -54,16 +54,16 @@ def command(
     if format_ == "text" and engine == "decoder" and not (search or nbest or confidence):
         size = 1 << 18
 
-        def convert(batch: segmenting.Batch) -> bytes:
+        def convert(batch: streaming.Batch) -> bytes:
             return segmenter.cut_lines(batch.text)
     else:
-        from fstseg.cli.records import record_writer
+        from fstseg.cli.writers import record_writer
 
         size = 1 << 13
         write = record_writer(segmenter, format_, search=search, nbest=nbest, confidence=confidence)
         write(0, "")  # A bad setting shows here, and is not blamed on the first line.
 
-        def convert(batch: segmenting.Batch) -> bytes:
+        def convert(batch: streaming.Batch) -> bytes:
             return "".join(batch.each(write)).encode()
 
-    segmenting.write_all(segmenting.converted(convert, files, encoding, jobs, size), output)
+    streaming.write_all(streaming.converted(convert, files, encoding, jobs, size), output)

@@ -3,8 +3,8 @@
 import click
 
 from fstseg.cli import options
+from fstseg.files.output import open_output
 from fstseg.model.model import Model
-from fstseg.text.output import open_output
 
 
 @click.command("train")
@@ -62,7 +62,7 @@ def command(
       fstseg train sample.txt -o my.fstseg --from default
       fstseg train --raw novel.txt -o my.fstseg --from default
     """
-    from fstseg.train.files import require_apart, train_from_files
+    from fstseg.train.inputs import require_apart, train_from_files
     from fstseg.train.trainer import Options
 
     require_apart(output, [*corpora, *lexicon, *raw, arpa])

@@ -1,4 +1,4 @@
-# The arcs that a search hands to `Lattice.from_search`: 32 bytes each, "=6id" to `struct`.
+# The arcs that a search hands to `Lattice.from_search`. `arcs.py` gives Python their layout.
 #
 # They are sorted by source. Nodes are numbered by offset, so every arc runs forwards. Node 0 is
 # the start, the highest is the only final node, and every node is on some path. Several nodes

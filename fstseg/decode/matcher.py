@@ -1,26 +1,26 @@
 # cython: language_level=3, infer_types=True
-"""Find the lexicon's words and the classes' matches in a line.
+# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
+"""Find the lexicon's words and the classes' matches in a window.
 
 Words of one and two characters are in the records that the character costs come from, so only
 the rest are listed in `matches`.
 
-Whether a walk goes on is a coin toss to the processor. So all walks of a line advance together,
+Whether a walk goes on is a coin toss to the processor. So all walks of a window advance together,
 a step a round, and a list grows by `size += condition`: no branch depends on the text, and each
 round fetches ahead what the next will read, so that the cache misses overlap.
 """
 
 import cython
-from cython.cimports.fstseg.decode.line import Line
-from cython.cimports.fstseg.decode.records import (
+from cython.cimports.fstseg.decode.structs import (
     CLOSED,
     WALL,
-    Word,
-    lowest_bit,
-    push_word,
+    Match,
+    push_match,
     release,
     reserve,
-    reserve_words,
+    reserve_matches,
 )
+from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.model.layout import (
     DIGIT,
     FIRST_CLASS,
@@ -32,13 +32,13 @@ from cython.cimports.fstseg.model.layout import (
     OPEN_LABEL,
     PAIR_RAISE,
     Index,
-    Machine,
     Pair,
-    follow,
     follower,
+    lowest_bit,
     prefetch,
     slot_of,
 )
+from cython.cimports.fstseg.model.lookup import bank_count, start_walk, walk_on
 from cython.cimports.libc.stdint import int32_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 
@@ -58,8 +58,8 @@ memset(NO_PAIR.costs, PAIR_RAISE, 6)
 @cython.final
 @cython.cclass
 class Matcher:
-    def __init__(self, line: Line) -> None:
-        self.line = line
+    def __init__(self, window: Window) -> None:
+        self.window = window
 
     def __dealloc__(self) -> None:
         release(cython.address(self.matches))
@@ -77,7 +77,7 @@ class Matcher:
         self.matches.size = self.class_walks.size = self.rounds = 0
         _fetch_pairs(self)
         _match_runs(self)
-        for bank in range((self.line.tables.machine_count + 63) // 64):
+        for bank in range(bank_count(self.window.tables)):
             if enabled[bank]:
                 _find_starts(self, bank, enabled[bank])
                 _launch_classes(self, bank)
@@ -98,13 +98,13 @@ class Matcher:
 @cython.exceptval(-1, check=False)
 def _match_runs(m: Matcher) -> cython.int:
     """Offer each run of digits or letters as an open word, so a path exists however long it is."""
-    gates, start = m.line.gates, 0
-    for i in range(1, m.line.size):
+    gates, start = m.window.gates, 0
+    for i in range(1, m.window.size):
         if gates[i] == CLOSED:
             if gates[i - 1] != CLOSED:
                 start = i - 1
             if gates[i + 1] != CLOSED:
-                push_word(cython.address(m.matches), start, i + 1, OPEN_LABEL, 0)
+                push_match(cython.address(m.matches), start, i + 1, OPEN_LABEL, 0)
     return 0
 
 
@@ -113,9 +113,9 @@ def _match_runs(m: Matcher) -> cython.int:
 @cython.exceptval(-1, check=False)
 def _fetch_pairs(m: Matcher) -> cython.int:
     """Point each place at the slot where its pair would be."""
-    size, symbols = m.line.size, m.line.symbols - 1
-    characters, table = m.line.tables.characters, m.line.tables.pairs
-    hashed = m.line.tables.pair_hash
+    size, symbols = m.window.size, m.window.symbols - 1
+    characters, table = m.window.tables.characters, m.window.tables.pairs
+    hashed = m.window.tables.pair_hash
     slots = cython.cast(
         cython.pointer[cython.pointer[cython.const[Pair]]],
         reserve(cython.address(m.pair_store), size + 1, cython.sizeof(cython.p_void)),
@@ -135,8 +135,8 @@ def _fetch_pairs(m: Matcher) -> cython.int:
 @cython.exceptval(-1, check=False)
 def _launch_words(m: Matcher) -> cython.int:
     """Check the pairs' keys, and begin a walk wherever a longer word may follow."""
-    size, symbols, pairs = m.line.size, m.line.symbols, m.pairs
-    characters, edges = m.line.tables.characters, m.line.tables.edges
+    size, symbols, pairs = m.window.size, m.window.symbols, m.pairs
+    characters, edges = m.window.tables.characters, m.window.tables.edges
     walks = cython.cast(
         cython.pointer[WordWalk],
         reserve(cython.address(m.word_walks), size + 1, cython.sizeof(WordWalk)),
@@ -156,8 +156,8 @@ def _launch_words(m: Matcher) -> cython.int:
         count += goes_on & (i >= 0)
         if _is_running(key >> 16) | _is_running(key & 0xFFFF) and i >= 0:
             count -= goes_on
-            walks[count] = WordWalk(i, i, m.line.tables.root)
-            count += m.splits_runs or m.line.gates[i] != CLOSED
+            walks[count] = WordWalk(i, i, m.window.tables.root)
+            count += m.splits_runs or m.window.gates[i] != CLOSED
     m.word_walks.size = count
     return 0
 
@@ -174,16 +174,16 @@ def _is_running(feature: uint32_t) -> cython.bint:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _advance_words(m: Matcher) -> cython.int:
-    size, symbols, edges = m.line.size, m.line.symbols, m.line.tables.edges
+    size, symbols, edges = m.window.size, m.window.symbols, m.window.tables.edges
     walks = cython.cast(cython.pointer[WordWalk], m.word_walks.data)
-    words = reserve_words(cython.address(m.matches), m.word_walks.size)
+    words = reserve_matches(cython.address(m.matches), m.word_walks.size)
     found: Index = m.matches.size
     alive: Index = 0
     for i in range(m.word_walks.size):
         start, end = walks[i].start, walks[i].end + 1
         edge = edges + walks[i].base + symbols[end - 1]
         hit: cython.bint = (edge.symbol == symbols[end - 1]) & (end <= size)
-        words[found] = Word(start, end, edge.node, edge.cost)
+        words[found] = Match(start, end, edge.node, edge.cost)
         found += hit & (edge.cost != NEVER)
         hit &= edge.base != 0
         walks[alive].start, walks[alive].end, walks[alive].base = start, end, edge.base
@@ -198,16 +198,17 @@ def _advance_words(m: Matcher) -> cython.int:
 @cython.exceptval(-1, check=False)
 def _find_starts(m: Matcher, bank: Index, enabled: uint64_t) -> cython.int:
     """List the places where the next three characters suit some of a bank's 64 machines."""
-    in_bank = m.line.tables.machine_count - 64 * bank
+    in_bank = m.window.tables.machine_count - 64 * bank
     if in_bank < 64:
         enabled &= (cython.cast(uint64_t, 1) << in_bank) - 1
-    symbols, gates = m.line.symbols, m.line.gates
-    filters = m.line.tables.filters + bank * m.line.tables.symbol_count
+    symbols, gates = m.window.symbols, m.window.gates
+    filters = m.window.tables.filters + bank * m.window.tables.symbol_count
     starts = cython.cast(
-        cython.pointer[Start], reserve(cython.address(m.starts), m.line.size, cython.sizeof(Start))
+        cython.pointer[Start],
+        reserve(cython.address(m.starts), m.window.size, cython.sizeof(Start)),
     )
     count: Index = 0
-    for i in range(m.line.size):
+    for i in range(m.window.size):
         machines = enabled & filters[symbols[i]].at[0]
         machines &= filters[symbols[i + 1]].at[1] & filters[symbols[i + 2]].at[2]
         starts[count] = Start(i, machines)
@@ -221,12 +222,12 @@ def _find_starts(m: Matcher, bank: Index, enabled: uint64_t) -> cython.int:
 @cython.exceptval(-1, check=False)
 def _launch_classes(m: Matcher, bank: Index) -> cython.int:
     """Begin a walk for each soft machine that may start; settle the forced ones on the spot."""
-    starts, machines = cython.cast(cython.pointer[Start], m.starts.data), m.line.tables.machines
-    symbols, columns, steps = m.line.symbols, m.line.tables.columns, m.line.tables.steps
+    starts, machines = cython.cast(cython.pointer[Start], m.starts.data), m.window.tables.machines
+    symbols, columns, steps = m.window.symbols, m.window.tables.columns, m.window.tables.steps
     count: Index = m.class_walks.size
     for i in range(m.starts.size):
         at, pending = starts[i].at, starts[i].machines
-        if m.line.gates[at] == CLOSED:  # Inside a forced match.
+        if m.window.gates[at] == CLOSED:  # Inside a forced match.
             continue
         walks = cython.cast(
             cython.pointer[ClassWalk],
@@ -243,11 +244,11 @@ def _launch_classes(m: Matcher, bank: Index) -> cython.int:
                 prefetch(steps + state + columns[row + symbols[at]])
                 count += 1
             else:
-                reach = _longest_match(m.line, machines + number, at)
+                reach = _longest_match(m.window, number, at)
                 if reach > end:
                     end, label = reach, FIRST_CLASS + number
         if end > at:
-            m.line.fix(at, end, label)
+            m.window.fix(at, end, label)
     m.class_walks.size = count
     return 0
 
@@ -255,20 +256,18 @@ def _launch_classes(m: Matcher, bank: Index) -> cython.int:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _longest_match(
-    line: Line, machine: cython.pointer[cython.const[Machine]], start: Index
-) -> Index:
-    """Where it ends, or `start`. A match stops at a wall, and never ends inside a run."""
-    columns, state = line.tables.columns + machine.columns, machine.start
-    end = start
-    for i in range(start, line.size):
-        step = follow(line.tables.steps, state, columns[line.symbols[i]])
-        if step == cython.NULL or i - end >= LONGEST_GAP:
+def _longest_match(window: Window, machine: Index, start: Index) -> Index:
+    """Where the machine's longest match ends, or `start`.
+
+    A match stops at a wall, and never ends inside a run.
+    """
+    walk, end = start_walk(window.tables, machine), start
+    for i in range(start, window.size):
+        if not walk_on(cython.address(walk), window.symbols + i, 1) or i - end >= LONGEST_GAP:
             break
-        state = step.state
-        if step.final != NEVER and line.gates[i + 1] != CLOSED:
+        if walk.final != NEVER and window.gates[i + 1] != CLOSED:
             end = i + 1
-        if line.gates[i + 1] == WALL:
+        if window.gates[i + 1] == WALL:
             break
     return end
 
@@ -277,11 +276,11 @@ def _longest_match(
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _advance_classes(m: Matcher, length: Index) -> cython.int:
-    last_start, symbols = m.line.size - length, m.line.symbols + length
-    columns, steps = m.line.tables.columns, m.line.tables.steps
+    last_start, symbols = m.window.size - length, m.window.symbols + length
+    columns, steps = m.window.tables.columns, m.window.tables.steps
     walks = cython.cast(cython.pointer[ClassWalk], m.class_walks.data)
-    words = reserve_words(cython.address(m.matches), m.class_walks.size)
-    found: cython.pointer[Word] = words + m.matches.size
+    words = reserve_matches(cython.address(m.matches), m.class_walks.size)
+    found: cython.pointer[Match] = words + m.matches.size
     alive = walks
     for i in range(m.class_walks.size):
         walk = walks[i]
@@ -290,7 +289,7 @@ def _advance_classes(m: Matcher, length: Index) -> cython.int:
         step = steps + walk.base + column
         walk.base, walk.cost = step.state, walk.cost + step.cost
         hit: Index = (step.column == column) & (walk.start <= last_start)
-        found[0] = Word(walk.start, walk.start + length, walk.label, walk.cost + step.final)
+        found[0] = Match(walk.start, walk.start + length, walk.label, walk.cost + step.final)
         found += hit & (step.final != NEVER)
         hit &= step.followers >> (next_column & 15)
         alive[0] = walk

@@ -1,4 +1,5 @@
 # cython: language_level=3, infer_types=True
+# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """Compose the chart with G, but only the words on a path within the beam of its best.
 
 Where one word is left, G cannot change the result and is not consulted. From a word with a rival,
@@ -10,11 +11,11 @@ G adds `scale * (cost(word | history) - cost(word))`. Whitespace ends a sentence
 import cython
 from cython.cimports.fstseg.decode.arcs import Arc
 from cython.cimports.fstseg.decode.chart import Chart
-from cython.cimports.fstseg.decode.records import (
+from cython.cimports.fstseg.decode.path import Path, Word, reserve_words
+from cython.cimports.fstseg.decode.structs import (
     Cell,
     Choice,
     Vector,
-    Word,
     bare,
     cost_of,
     label_of,
@@ -24,15 +25,18 @@ from cython.cimports.fstseg.decode.records import (
     release,
     reserve,
 )
+from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.model.layout import (
     END_TOKEN,
     OPEN_LABEL,
     SPACE_LABEL,
     START_TOKEN,
     TICK_BITS,
+    USER_LABEL,
     Index,
     slot_of,
 )
+from cython.cimports.fstseg.model.lookup import listed_label
 from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.libc.stdint import int32_t, int64_t, uint32_t
 
@@ -44,8 +48,9 @@ MOST_ARCS = cython.declare(Index, 20_000_000)
 Node = cython.struct(
     cost=int64_t, at=int32_t, history=uint32_t, sibling=int32_t, before=int32_t, label=uint32_t
 )
-# For a place: its newest node or -1, and by how much the best path through it misses the best.
-Stop = cython.struct(newest=Index, slack=Cell)
+# The nodes of one place: the newest or -1, and how far the best path through the place
+# is behind the best of all.
+Column = cython.struct(newest=Index, slack=Cell)
 Step = cython.struct(cost=int32_t, history=uint32_t)
 
 
@@ -56,23 +61,22 @@ class Search:
         self.chart = chart
 
     def __dealloc__(self) -> None:
-        release(cython.address(self.path))
         release(cython.address(self.nodes))
-        release(cython.address(self.stops))
+        release(cython.address(self.columns))
 
-    def find_path(self) -> cython.int:
-        size, places = self.chart.line.size, self.chart.places
+    def find_path(self, path: Path) -> cython.int:
+        """Solve the chart, and write its best path."""
+        self.chart.solve()
+        size, places = self.chart.window.size, self.chart.places
         beam, scale = self.chart.settings.beam, self.chart.settings.ngram_scale
-        words = cython.cast(
-            cython.pointer[Word], reserve(cython.address(self.path), size, cython.sizeof(Word))
-        )
+        words = reserve_words(path, size)
         count: Index = 0
         at: Index = 0
         while at < size:
-            if scale and places[at].rivalled:
-                history = _history_after(self.chart.line.tables, words, count)
+            if scale and places[at].has_rival:
+                history = _history_after(self.chart.window, words, count)
                 last = _expand(self, at, history, beam, cython.NULL)
-                traced = _trace(self, last, words + count)
+                traced = _backtrace(self, last, words + count)
                 if traced:
                     count += traced
                     at = words[count - 1].end
@@ -80,10 +84,10 @@ class Search:
             end, label = places[at].best.end, label_of(places[at].best.cell)
             if not at < end <= size:  # Only costs that overflow can do this.
                 end, label = size, OPEN_LABEL
-            words[count] = Word(at, end, label, 0)
+            words[count] = Word(at, end, label)
             count += 1
             at = end
-        self.path.size = count
+        path.size = count
         return 0
 
     def append_lattice(self, arcs: cython.pointer[Vector], beam: int64_t) -> cython.int:
@@ -91,12 +95,12 @@ class Search:
         first_arc, number = arcs.size, 0
         if first_arc:
             number = cython.cast(cython.pointer[Arc], arcs.data)[first_arc - 1].target
-        _expand(self, 0, _history_after(self.chart.line.tables, cython.NULL, 0), beam, arcs)
+        _expand(self, 0, _history_after(self.chart.window, cython.NULL, 0), beam, arcs)
 
         nodes = cython.cast(cython.pointer[Node], self.nodes.data)
-        stops = cython.cast(cython.pointer[Stop], self.stops.data)
-        for at in range(self.chart.line.size + 1):  # In the order that `_expand` left them.
-            node = stops[at].newest
+        columns = cython.cast(cython.pointer[Column], self.columns.data)
+        for at in range(self.chart.window.size + 1):  # In the order that `_expand` left them.
+            node = columns[at].newest
             while node >= 0:
                 nodes[node].before = number
                 node, number = nodes[node].sibling, number + 1
@@ -114,42 +118,43 @@ def _expand(
 ) -> Index:
     """Search from a place on the best path, and return the node where all paths meet again.
 
-    With `arcs`, go on to the end of the line, and record each step there.
+    With `arcs`, go on to the end of the window, and record each step there.
     """
-    size, rests, entries = s.chart.line.size, s.chart.rests, s.chart.line.tables.entries
+    size, to_end = s.chart.window.size, s.chart.to_end
     scale = s.chart.settings.ngram_scale
-    stops = cython.cast(
-        cython.pointer[Stop], reserve(cython.address(s.stops), size, cython.sizeof(Stop))
+    columns = cython.cast(
+        cython.pointer[Column], reserve(cython.address(s.columns), size, cython.sizeof(Column))
     )
     s.nodes.size = 0
-    stops[start] = Stop(-1, 0)
+    columns[start] = Column(-1, 0)
     _node_at(s, start, history)
     _node(s, 0).cost = 0
-    frontier = start  # Stops are valid up to here.
+    frontier = start  # Columns are valid up to here.
     for at in range(start, size):
-        node = stops[at].newest
+        node = columns[at].newest
         if node < 0:
             continue
         if at == frontier and at > start and _node(s, node).sibling < 0 and arcs == cython.NULL:
             return node
-        count = s.chart.choose(at, rests[at] + make_cell(beam, 0, 0) - stops[at].slack)
+        count = s.chart.choose(at, to_end[at] + make_cell(beam, 0, 0) - columns[at].slack)
         choices = cython.cast(cython.pointer[Choice], s.chart.choices.data)
         for k in range(count):
             end = min(choices[k].end, size)
             while frontier < end:
                 frontier += 1
-                stops[frontier] = Stop(-1, no_cell())
-            slack = stops[at].slack + bare(choices[k].cell) + rests[end] - rests[at]
-            stops[end].slack = min(stops[end].slack, slack)
+                columns[frontier] = Column(-1, no_cell())
+            slack = columns[at].slack + bare(choices[k].cell) + to_end[end] - to_end[at]
+            columns[end].slack = min(columns[end].slack, slack)
         if frontier == at:  # No word fits, which only costs that overflow can do.
             return 0
         while node >= 0:
             source = _node(s, node)[0]
             for k in range(count):
                 end, label = min(choices[k].end, size), label_of(choices[k].cell)
-                step = _weigh(s.chart.line.tables, scale, source.history, entries[label].token)
+                token = _token_of(s.chart.window, Word(at, end, label))
+                step = _weigh(s.chart.window.tables, scale, source.history, token)
                 if end == size:
-                    closing = _weigh(s.chart.line.tables, scale, step.history, END_TOKEN)
+                    closing = _weigh(s.chart.window.tables, scale, step.history, END_TOKEN)
                     step = Step(step.cost + closing.cost, 0)
                 cost = cost_of(choices[k].cell) + step.cost
                 number = _node_at(s, end, step.history)
@@ -163,7 +168,7 @@ def _expand(
                 if arcs != cython.NULL:
                     _record(s, arcs, node, number, label, cost)
             node = source.sibling
-    return stops[size].newest
+    return columns[size].newest
 
 
 @cython.cfunc
@@ -193,16 +198,16 @@ def _came_first(s: Search, one: Index, other: Index) -> cython.bint:
 @cython.exceptval(-1, check=False)
 def _node_at(s: Search, at: Index, history: uint32_t) -> Index:
     """The node of a place and a history, added if it is new."""
-    stop = cython.cast(cython.pointer[Stop], s.stops.data) + at
-    number = stop.newest
+    column = cython.cast(cython.pointer[Column], s.columns.data) + at
+    number = column.newest
     while number >= 0:
         if _node(s, number).history == history:
             return number
         number = _node(s, number).sibling
     new = cython.cast(cython.pointer[Node], push(cython.address(s.nodes), cython.sizeof(Node)))
-    new[0] = Node(no_cell(), at, history, stop.newest, 0, OPEN_LABEL)
-    stop.newest = s.nodes.size - 1
-    return stop.newest
+    new[0] = Node(no_cell(), at, history, column.newest, 0, OPEN_LABEL)
+    column.newest = s.nodes.size - 1
+    return column.newest
 
 
 @cython.cfunc
@@ -221,14 +226,14 @@ def _record(
             raise FstsegError(
                 f"a lattice has over {MOST_ARCS:,} arcs; narrow the beam, or the line"
             )
-    offsets = s.chart.line.offsets
+    offsets = s.chart.window.offsets
     arc = cython.cast(cython.pointer[Arc], push(arcs, cython.sizeof(Arc)))
     arc[0] = Arc(
         source,
         target,
         offsets[_node(s, source).at],
         offsets[_node(s, target).at],
-        s.chart.line.tables.entries[label].kind,
+        s.chart.window.tables.entries[label].kind,
         0,
         cost / (1 << TICK_BITS),
     )
@@ -238,7 +243,7 @@ def _record(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _trace(s: Search, last: Index, words: cython.pointer[Word]) -> Index:
+def _backtrace(s: Search, last: Index, words: cython.pointer[Word]) -> Index:
     """Write the cheapest path from node 0 to `last`, and return its length."""
     count: Index = 0
     node = last
@@ -248,7 +253,7 @@ def _trace(s: Search, last: Index, words: cython.pointer[Word]) -> Index:
     for i in range(count - 1, -1, -1):
         this = _node(s, node)
         node = this.before
-        words[i] = Word(_node(s, node).at, this.at, this.label, 0)
+        words[i] = Word(_node(s, node).at, this.at, this.label)
     return count
 
 
@@ -256,12 +261,23 @@ def _trace(s: Search, last: Index, words: cython.pointer[Word]) -> Index:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _history_after(tables: Tables, words: cython.pointer[Word], count: Index) -> uint32_t:
+def _history_after(window: Window, words: cython.pointer[Word], count: Index) -> uint32_t:
     """G is a trigram, so the last two words tell."""
-    history: uint32_t = tables.unigrams[START_TOKEN].next if count < 2 else 0
+    history: uint32_t = window.tables.unigrams[START_TOKEN].next if count < 2 else 0
     for i in range(max(count - 2, 0), count):
-        history = _weigh(tables, 1, history, tables.entries[words[i].label].token).history
+        history = _weigh(window.tables, 1, history, _token_of(window, words[i])).history
     return history
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _token_of(window: Window, word: Word) -> uint32_t:
+    """The word's token in G. A user's word that the lexicon lists too keeps its token."""
+    if word.label == USER_LABEL:
+        word.label = listed_label(window.tables, window.symbols + word.start, word.end - word.start)
+    return window.tables.entries[word.label].token
 
 
 @cython.cfunc

@@ -1,6 +1,6 @@
 from libc.stdint cimport int32_t, int64_t, uint64_t
 
-from fstseg.decode.records cimport Weights
+from fstseg.decode.structs cimport Weights
 from fstseg.model.layout cimport BANKS, FIRST_WORD
 
 

@@ -1,8 +1,9 @@
 # cython: language_level=3, infer_types=True
+# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """A `Scoring`, in the form that the kernels read."""
 
 import cython
-from cython.cimports.fstseg.decode.records import Weights
+from cython.cimports.fstseg.decode.structs import Weights
 from cython.cimports.fstseg.model.layout import BAND, FIRST_WORD, TICK_BITS
 
 from fstseg.errors import FstsegError

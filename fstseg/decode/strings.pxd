@@ -1,7 +1,8 @@
-from fstseg.decode.records cimport Span, Text, Vector
+from fstseg.decode.path cimport Path
+from fstseg.decode.structs cimport Text, Vector
 from fstseg.model.layout cimport Index
 
 
 cdef object word_of(str text, const Text* codes, Index start, Index end)
-cdef list words_of(str text, const Span* spans, Index count)
-cdef int write_spaced(const Text* text, const Span* spans, Index count, Vector* out) except -1 nogil
+cdef list words_of(str text, const Index* ends, Index count)
+cdef int write_spaced(Path path, Vector* out) except -1 nogil

@@ -1,4 +1,5 @@
 # cython: language_level=3, infer_types=True
+# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """Tokens as Python strings, or as the bytes of a spaced text."""
 
 import cython
@@ -9,9 +10,9 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_New,
     PyUnicode_Substring,
 )
-from cython.cimports.fstseg.decode.records import (
+from cython.cimports.fstseg.decode.path import Path
+from cython.cimports.fstseg.decode.structs import (
     Py_UNICODE_ISSPACE,
-    Span,
     Text,
     Vector,
     code_at,
@@ -76,49 +77,45 @@ def word_of(
     return word
 
 
-def words_of(text: str, spans: cython.pointer[cython.const[Span]], count: Index) -> list:
+def words_of(text: str, ends: cython.pointer[cython.const[Index]], count: Index) -> list:
+    """The words that end at these offsets. Each starts where the one before it ends."""
     codes, words = text_of(text), PyList_New(count)
     slots = cython.declare(cython.pointer[Cached][64])
     for first in range(0, count, 64):
         size = min(count - first, 64)
-        start: Index = spans[first - 1].end if first else 0
+        start: Index = ends[first - 1] if first else 0
         at: Index = start
         for i in range(size):
-            slots[i] = _slot(_key(cython.address(codes), at, spans[first + i].end))
+            slots[i] = _slot(_key(cython.address(codes), at, ends[first + i]))
             prefetch(slots[i])
-            at = spans[first + i].end
+            at = ends[first + i]
         for i in range(size):
             prefetch(slots[i].word)
         for i in range(first, first + size):
-            word = word_of(text, cython.address(codes), start, spans[i].end)
+            word = word_of(text, cython.address(codes), start, ends[i])
             Py_INCREF(word)
             PyList_SET_ITEM(words, i, word)
-            start = spans[i].end
+            start = ends[i]
     return words
 
 
-def write_spaced(
-    text: cython.pointer[cython.const[Text]],
-    spans: cython.pointer[cython.const[Span]],
-    count: Index,
-    out: cython.pointer[Vector],
-) -> cython.int:
-    """UTF-8 with one space between words. Of the whitespace between tokens, only LF is kept."""
-    first = cython.cast(cython.pointer[uint8_t], reserve(out, 4 * text.length + count, 1))
-    cursor: cython.pointer[uint8_t] = first
-    line_start: cython.pointer[uint8_t] = first
-    start: Index = 0
-    for i in range(count):
-        end = spans[i].end
-        if spans[i].label != SPACE_LABEL:
+def write_spaced(path: Path, out: cython.pointer[Vector]) -> cython.int:
+    """Add the path's words in UTF-8, one space apart. Of the whitespace, only LF is kept."""
+    text, offsets, words = path.window.text, path.window.offsets, path.words
+    room = out.size + 4 * (offsets[path.window.size] - offsets[0]) + path.size
+    first = cython.cast(cython.pointer[uint8_t], reserve(out, room, 1))
+    cursor: cython.pointer[uint8_t] = first + out.size
+    in_line: cython.bint = out.size > 0 and (cursor - 1)[0] != ord("\n")
+    for i in range(path.size):
+        start, end = offsets[words[i].start], offsets[words[i].end]
+        if words[i].label != SPACE_LABEL:
             cursor[0] = ord(" ")
-            cursor += cursor != line_start
+            cursor, in_line = cursor + in_line, True
             for offset in range(start, end):
-                cursor = _write_code(cursor, code_at(text, offset))
-        elif code_at(text, end - 1) == ord("\n"):
+                cursor = _write_code(cursor, code_at(cython.address(text), offset))
+        elif code_at(cython.address(text), end - 1) == ord("\n"):
             cursor[0] = ord("\n")
-            cursor = line_start = cursor + 1
-        start = end
+            cursor, in_line = cursor + 1, False
     out.size = cursor - first
     return 0
 

@@ -7,14 +7,14 @@ from itertools import chain, islice
 
 from fstseg import __version__
 from fstseg.errors import InputError, StrPath
-from fstseg.evaluate.evidence import ABSENCES, Evidence, zipf
+from fstseg.evaluate.exposure import ABSENCES, Evidence, zipf
 from fstseg.evaluate.mistakes import KINDS, FindEntities, classify, find_mistakes
 from fstseg.evaluate.outputs import Sentence, pair_up, read_sentences
 from fstseg.evaluate.report import Figures
 from fstseg.evaluate.words import score_sentence, share, spans_of, total
-from fstseg.text.corpus import require_segmented
-from fstseg.text.files import name_of
-from fstseg.text.progress import progress
+from fstseg.files.corpus import require_segmented
+from fstseg.files.lines import name_of
+from fstseg.progress import progress
 
 EXAMPLES = 15  # Of each kind of error.
 CONTEXT = 10  # Characters on each side of an example.

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from fstseg.decode.tokens import Token
-from fstseg.describer import NAME_KINDS
+from fstseg.annotate.tokens import Token
+from fstseg.text.kinds import NAME_KINDS
 
 KINDS = ("overlap", "combination", "new word", "factoid", "name")
 

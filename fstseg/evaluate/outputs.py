@@ -6,10 +6,10 @@ from itertools import accumulate, chain, zip_longest
 from typing import Any, NamedTuple
 
 from fstseg.errors import InputError, StrPath
-from fstseg.evaluate.lattices import Arc, best_path
+from fstseg.evaluate.coverage import Arc, best_path
 from fstseg.evaluate.words import describe_difference
-from fstseg.text.corpus import number_sentences
-from fstseg.text.files import name_of, read_lines
+from fstseg.files.corpus import number_sentences
+from fstseg.files.lines import name_of, read_lines
 
 _DELIMITERS = (" / ", " | ", "/ ", "/", "|")  # Other than spaces; jieba's command uses the first.
 

@@ -6,13 +6,13 @@ from zlib import crc32
 
 from fstseg import __version__
 from fstseg.errors import InputError, StrPath
-from fstseg.evaluate.lattices import Oracle, score_lattice
+from fstseg.evaluate.coverage import Oracle, score_lattice
 from fstseg.evaluate.outputs import Sentence, pair_up, read_sentences
 from fstseg.evaluate.significance import RESAMPLES, SEED, bootstrap_interval, paired_test
 from fstseg.evaluate.words import Score, score_sentence, total
-from fstseg.text.dictionary import read_dictionary
-from fstseg.text.files import name_of
-from fstseg.text.progress import progress
+from fstseg.files.dictionary import read_dictionary
+from fstseg.files.lines import name_of
+from fstseg.progress import progress
 
 Figures = dict[str, Any]
 

@@ -1,5 +1,5 @@
 """Everything that needs pynini: the grammar compiler and the OpenFst engine."""
 
-from fstseg.fst.lattices import from_lattice, write_far
+from fstseg.fst.acceptors import from_lattice, write_far
 
 __all__ = ["from_lattice", "write_far"]

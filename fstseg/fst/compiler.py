@@ -15,16 +15,16 @@ from pathlib import Path
 
 import pynini
 
+from fstseg.files.output import open_output
 from fstseg.fst import arrays, transducers
-from fstseg.fst.classes import compile_class, grammar_files
+from fstseg.fst.class_compiler import compile_class, grammar_files
 from fstseg.fst.examples import check_examples
-from fstseg.model import parts as encoding
 from fstseg.model.classes import CompiledClass
+from fstseg.model.folding import decode as decode_folding
 from fstseg.model.ngrams import NgramModel
 from fstseg.model.parameters import CLASS_PARTS, Lexicon
 from fstseg.model.scoring import TICKS
-from fstseg.text.output import open_output
-from fstseg.text.progress import progress
+from fstseg.progress import progress
 
 _IMPORTED_FAMILY = re.compile(rb"^from \.\.(\w+)", re.MULTILINE)
 
@@ -39,7 +39,7 @@ class Build:
 
     def classes(self, grammars: Path, folding_part: bytes) -> dict[str, bytes]:
         """The parts of every class under `grammars`. A wrong example is an error."""
-        folding, parts = encoding.decode_folding(folding_part), {}
+        folding, parts = decode_folding(folding_part), {}
         files = grammar_files(grammars)
         sources = {
             family: _digest([folding_part, *_sources(family)])
@@ -93,7 +93,7 @@ def _sources(family: Path) -> list[bytes]:
                 texts.append(path.read_bytes())
                 imported = (family.parent / m.decode() for m in _IMPORTED_FAMILY.findall(texts[-1]))
                 folders += sorted(set(imported) - set(folders))
-    compiler = ("fst/classes.py", "fst/grammar.py", "fst/examples.py", "model/classes.py")
+    compiler = ("fst/class_compiler.py", "fst/grammar.py", "fst/examples.py", "model/classes.py")
     return texts + [(Path(__file__).parents[1] / name).read_bytes() for name in compiler]
 
 

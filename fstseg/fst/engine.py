@@ -19,12 +19,12 @@ import regex
 
 from fstseg.errors import FstsegError
 from fstseg.fst import arrays, transducers
-from fstseg.model.characters import CharacterCosts
+from fstseg.model.character_costs import CharacterCosts
 from fstseg.model.classes import LONGEST_GAP, LONGEST_MATCH, Strength, wildcard
+from fstseg.model.dtypes import FIRST_CLASS, FIRST_WORD, OPEN_LABEL, SPACE_LABEL
 from fstseg.model.ngrams import END, SPECIAL_TOKENS
 from fstseg.model.pack import kinds_by_label, tokens_by_label
 from fstseg.model.parameters import Parameters
-from fstseg.model.records import FIRST_CLASS, FIRST_WORD, OPEN_LABEL, SPACE_LABEL
 from fstseg.model.scoring import BAND, TICKS, Scoring
 from fstseg.text.characters import Category
 

@@ -15,13 +15,13 @@ from pathlib import Path
 import pynini
 import regex
 
+from fstseg.annotate.values import value_of
 from fstseg.errors import InputError
+from fstseg.files.lines import read_lines
 from fstseg.fst import arrays
 from fstseg.fst.grammar import literal, marked_anywhere
 from fstseg.model.classes import AFFIX_LABEL, CUT_LABEL, PART_LABEL, CompiledClass, wildcard
 from fstseg.text.characters import Category, Folding, category
-from fstseg.text.files import read_lines
-from fstseg.text.values import value_of
 
 _EXAMPLE = regex.compile(r"(?<sign>[-+])\s+(?<parse>.+?)(?:\s+=\s+(?<value>\S+))?")
 _UNMARKED = str.maketrans("␣", " ", " |{}")

@@ -7,7 +7,7 @@ from fstseg.fst import arrays
 from fstseg.model.ngrams import END, SPECIAL_TOKENS, START, NgramModel
 from fstseg.model.parameters import Lexicon
 from fstseg.model.parts import Array
-from fstseg.model.trie import Trie
+from fstseg.model.word_trie import Trie
 from fstseg.text.characters import code_points
 
 

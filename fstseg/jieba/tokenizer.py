@@ -8,10 +8,12 @@ import os
 from collections.abc import Iterable, Iterator
 from itertools import accumulate
 
-from fstseg import methods
+from fstseg.decode import methods
 from fstseg.decode.decoder import Decoder
 from fstseg.errors import InputError, StrPath
+from fstseg.model.model import Model
 from fstseg.model.scoring import TICKS
+from fstseg.pipeline import Pipeline
 from fstseg.segmenter import Segmenter
 
 TYPE_CHECKING = False
@@ -68,13 +70,13 @@ class Tokenizer:
     ) -> list[str]:
         if cut_all:
             return list(self._every_word(_text(sentence)))
-        return self._decoder(HMM).cut(_text(sentence))
+        return self._pipeline(HMM).cut(_text(sentence))
 
     def cut_for_search(self, sentence: str | bytes, HMM: bool = True) -> Iterator[str]:
         yield from self.lcut_for_search(sentence, HMM)
 
     def lcut_for_search(self, sentence: str | bytes, HMM: bool = True) -> list[str]:
-        return self._decoder(HMM).cut_for_search(_text(sentence))
+        return self._pipeline(HMM).cut_for_search(_text(sentence))
 
     def tokenize(
         self, unicode_sentence: str, mode: str = "default", HMM: bool = True
@@ -87,7 +89,7 @@ class Tokenizer:
             for word, end in zip(words, accumulate(map(len, words)), strict=True):
                 yield word, end - len(word), end
         else:
-            for token in self._decoder(HMM).tokenize_for_search(unicode_sentence):
+            for token in self._pipeline(HMM).tokenize_for_search(unicode_sentence):
                 yield token.text, token.start, token.end
 
     def load_userdict(self, f: StrPath | Iterable[str] | Iterable[bytes]) -> None:
@@ -128,33 +130,36 @@ class Tokenizer:
             self.add_word("".join(pieces))
         return int(len(pieces) < 2)
 
-    def _decoder(self, guessing: bool) -> Decoder:
+    def _pipeline(self, guessing: bool) -> Pipeline:
+        usual = self.segmenter.pipeline
         if guessing:
-            return self.segmenter.decoder
-        decoder = self._listed_only
-        decoder.overlay = self.segmenter.decoder.overlay
-        return decoder
-
-    @functools.cached_property
-    def _listed_only(self) -> Decoder:
-        model = self.segmenter.model
-        scoring = methods.scoring_for(model, "full", ["names", "morphology"], None)
-        one, *longer = scoring.open_word.lengths
-        lengths = (one, *(cost + _NO_GUESSING * n for n, cost in enumerate(longer, 2)))
-        scoring = scoring._replace(open_word=scoring.open_word._replace(lengths=lengths))
-        decoder = methods.decoder_for(model, "full", scoring)
-        decoder.describer = self.segmenter.describer
-        return decoder
+            return usual
+        made_from, listed_only = vars(self).get("_listed_only", (None, None))
+        if made_from is not usual:
+            decoder = _listed_only(self.segmenter.model).with_overlay(usual.decoder.overlay)
+            listed_only = Pipeline(decoder, usual.rewriter, usual.annotator)
+            vars(self)["_listed_only"] = usual, listed_only
+        return listed_only
 
     def _every_word(self, text: str) -> Iterator[str]:
         """By start and then by length. One character stands alone only if no word holds it."""
-        tokens = self._decoder(guessing=False).tokenize_for_search(text, every_word=True)
+        tokens = self._pipeline(guessing=False).tokenize_for_search(text, every_word=True)
         spans = sorted((token.start, token.end) for token in tokens)
         held = {at for start, end in spans if end - start > 1 for at in range(start, end)}
         return (text[start:end] for start, end in spans if end - start > 1 or start not in held)
 
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name != "_listed_only"}
+
+
+@functools.cache
+def _listed_only(model: Model) -> Decoder:
+    """A decoder that guesses no word or name."""
+    scoring = methods.scoring_for(model, "full", ["names", "morphology"], None)
+    one, *longer = scoring.open_word.lengths
+    lengths = (one, *(cost + _NO_GUESSING * n for n, cost in enumerate(longer, 2)))
+    open_word = scoring.open_word._replace(lengths=lengths)
+    return methods.decoder_for(model, "full", scoring._replace(open_word=open_word))
 
 
 def _text(value: str | bytes) -> str:

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from fstseg.errors import FstsegError
 from fstseg.lattice import printing, pruning, svg, weights
-from fstseg.lattice.lattice import Lattice
+from fstseg.lattice.word_graph import WordGraph
 
 NAMES = ("moses", "cdec", "joshua", "fst", "far", "kaldi", "slf", "jsonl", "svg")
 WITH_SYMBOLS = ("fst", "kaldi")
@@ -61,10 +61,8 @@ _WHITESPACE = re.compile(r"\s")
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # JSON allows them, but readers split at them.
 
 
-def write(lattice: Lattice, name: str, number: int, label: Label) -> bytes:
+def write(lattice: WordGraph, name: str, number: int, label: Label) -> bytes:
     """The record of line `number`. The formats `WITH_SYMBOLS` have `label` number their words."""
-    if name in ALWAYS_COMPACT:
-        lattice = lattice.compact()
     match name:
         case "moses" | "cdec" | "joshua":
             return _plf(lattice, DIALECTS[name])
@@ -89,7 +87,7 @@ def key(number: int) -> str:
     return f"{number:010}"
 
 
-def symbols_of(lattice: Lattice) -> list[str]:
+def symbols_of(lattice: WordGraph) -> list[str]:
     """The word of each arc, as an OpenFst symbol."""
     words = _words(lattice, EPSILON, "&lt;eps&gt;")
     return [word if len(word) <= LONGEST_SYMBOL else _shortened(word) for word in words]
@@ -108,13 +106,13 @@ def _unbroken(text: str) -> str:
     return _WHITESPACE.sub("\xa0", text).replace("\0", _NUL)
 
 
-def _words(lattice: Lattice, reserved: str, escaped: str) -> list[str]:
+def _words(lattice: WordGraph, reserved: str, escaped: str) -> list[str]:
     text = _unbroken(lattice.text)
     words = lattice.graph.words(text)
     return [escaped if word == reserved else word for word in words] if reserved in text else words
 
 
-def _plf(lattice: Lattice, dialect: Dialect) -> bytes:
+def _plf(lattice: WordGraph, dialect: Dialect) -> bytes:
     graph = lattice.graph
     if not graph.size:
         return dialect.empty
@@ -124,7 +122,7 @@ def _plf(lattice: Lattice, dialect: Dialect) -> bytes:
     return printing.plf(graph, text, dialect.escapes, dialect.logarithms, lattice.is_weighted)
 
 
-def _openfst(lattice: Lattice, label: Label) -> bytes:
+def _openfst(lattice: WordGraph, label: Label) -> bytes:
     """Arcs cost their regrets, and the final state the rest: every path costs what it did.
 
     OpenFst adds in 32-bit floats, so late in a long line raw costs would lose a close call.
@@ -137,7 +135,7 @@ def _openfst(lattice: Lattice, label: Label) -> bytes:
     return b"%s%d\t%.9g\n\n" % (arcs, lattice.nodes - 1, lattice.cost)
 
 
-def _kaldi(lattice: Lattice, name: str, label: Label) -> bytes:
+def _kaldi(lattice: WordGraph, name: str, label: Label) -> bytes:
     """Weighted as `_openfst` is."""
     sources, targets, *_ = lattice.graph.columns()
     labels, regrets = list(map(label, symbols_of(lattice))), weights.list_regrets(lattice.graph)
@@ -154,7 +152,7 @@ def _frames(word: str) -> str:
     return "_".join([str(ord(c)) for c in "".join(word.split()).replace("\0", _NUL)])
 
 
-def _slf(lattice: Lattice, name: str) -> bytes:
+def _slf(lattice: WordGraph, name: str) -> bytes:
     graph = lattice.graph
     sources, targets, _, _, _, costs = graph.columns()
     links = printing.rows(
@@ -173,7 +171,7 @@ def _slf(lattice: Lattice, name: str) -> bytes:
     return (header + sizes).encode() + body + b"\n"
 
 
-def _json(lattice: Lattice) -> bytes:
+def _json(lattice: WordGraph) -> bytes:
     graph = lattice.graph
     sources, targets, starts, ends, kinds, _ = graph.columns()
     quote = _quoted if _LINE_BREAKS.search(lattice.text) else encode_basestring

@@ -1,33 +1,20 @@
 """The segmentations of one line, with their weights."""
 
 import dataclasses
-import functools
 import math
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from fstseg.errors import FstsegError
-from fstseg.lattice import paths, pruning, shapes, weights
-from fstseg.lattice.graph import Graph, Row
+from fstseg.lattice import formats, paths, pruning, shapes, weights
+from fstseg.lattice.graph import Graph
+from fstseg.lattice.word_graph import Arc as Arc
+from fstseg.lattice.word_graph import WordGraph
 
 MAX_PATHS = 10_000
 MAX_LISTED_WORDS = 20_000_000  # Over all the paths of one n-best list.
 MAX_SHOWN = 300  # Characters in a line that a notebook draws unasked.
-
-
-class Arc(NamedTuple):
-    """One word between two nodes. `best` says whether it is on the best path."""
-
-    source: int
-    target: int
-    word: str
-    start: int
-    end: int
-    kind: str
-    cost: float
-    posterior: float
-    best: bool
 
 
 class Segmentation(NamedTuple):
@@ -35,19 +22,12 @@ class Segmentation(NamedTuple):
     probability: float
 
 
-@dataclasses.dataclass(frozen=True, eq=False, repr=False)
-class Lattice:
+class Lattice(WordGraph):
     """An acyclic graph whose paths are distinct segmentations of `text`, without its whitespace.
 
-    Node 0 is the start and the last node is final. A path's probability is in proportion to
-    exp(-cost). A lattice never changes: the methods that reshape one return another.
+    A path's probability is in proportion to exp(-cost). A lattice never changes: the methods that
+    reshape one return another.
     """
-
-    text: str
-    graph: Graph
-    kinds: tuple[str, ...]
-    is_compact: bool = False
-    is_weighted: bool = True
 
     @classmethod
     def from_search(cls, text: str, arcs: bytes, best: Sequence[int], kinds: Sequence[str]) -> Self:
@@ -58,30 +38,6 @@ class Lattice:
         """
         space = kinds.index("space") if "space" in kinds else -1
         return cls(text, shapes.full(arcs, len(text), space, best), tuple(kinds))
-
-    @property
-    def nodes(self) -> int:
-        """How many nodes there are."""
-        return self.graph.final + 1
-
-    @functools.cached_property
-    def arcs(self) -> tuple[Arc, ...]:
-        """Every arc, in order of source."""
-        text, kinds = self.text, self.kinds
-        return tuple(
-            Arc(source, target, text[start:end], start, end, kinds[kind], cost, posterior, best)
-            for (source, target, start, end, kind, cost, best), posterior in self._rows()
-        )
-
-    @property
-    def cost(self) -> float:
-        """The cost of the best path, in nats."""
-        return math.fsum(cost for *_, cost, _ in map(self.graph.row, self.graph.best_path()))
-
-    def best(self) -> list[str]:
-        """The words of the best path: what `cut` gives, less whitespace."""
-        rows = map(self.graph.row, self.graph.best_path())
-        return [self.text[start:end] for _, _, start, end, _, _, _ in rows]
 
     def nbest(self, n: int) -> list[Segmentation]:
         """The `n` likeliest segmentations, or all if there are fewer, the best first."""
@@ -164,23 +120,19 @@ class Lattice:
 
     def format(self, name: str, number: int = 1) -> str:
         """The record that `fstseg lattice --format NAME` writes for this as line `number`."""
-        from fstseg.lattice import formats
-
         labels = self._labels() if name in formats.WITH_SYMBOLS else {}
-        record = formats.write(self, name, number, labels.__getitem__)
-        return record.decode("utf-8", "surrogatepass")
+        return self.record(name, number, labels.__getitem__).decode("utf-8", "surrogatepass")
+
+    def record(self, name: str, number: int, label: formats.Label) -> bytes:
+        """The same in UTF-8, with `label` to number the words in formats that have symbols."""
+        shaped = self.compact() if name in formats.ALWAYS_COMPACT else self
+        return formats.write(shaped, name, number, label)
 
     def symbols(self) -> str:
         """The symbol table that goes with `format("fst")` and `format("kaldi")`."""
         return "".join(f"{word}\t{label}\n" for word, label in self._labels().items())
 
-    def _rows(self) -> Iterator[tuple[Row, float]]:
-        rows = map(self.graph.row, range(self.graph.size))
-        return zip(rows, weights.list_posteriors(self.graph), strict=True)
-
     def _labels(self) -> dict[str, int]:
-        from fstseg.lattice import formats
-
         words = dict.fromkeys([formats.EPSILON, *formats.symbols_of(self)])
         return {word: label for label, word in enumerate(words)}
 

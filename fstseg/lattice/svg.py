@@ -5,7 +5,7 @@ import itertools
 import re
 import unicodedata
 
-from fstseg.lattice.lattice import Arc, Lattice
+from fstseg.lattice.word_graph import Arc, WordGraph
 
 FONT = 17  # All sizes are in pixels.
 PADDING = 23  # On each side of the characters between two nodes.
@@ -18,7 +18,7 @@ FONTS = "'Noto Sans CJK SC','PingFang SC','Microsoft YaHei',sans-serif"
 _NOT_XML = re.compile("[\0-\x1f\x85\u2028\u2029\ud800-\udfff\ufffe\uffff]")
 
 
-def draw(lattice: Lattice) -> str:
+def draw(lattice: WordGraph) -> str:
     """One line of SVG. The likelier a word, the thicker and darker its arc."""
     arcs = lattice.arcs
     starts = sorted({arc.start for arc in arcs} | {arc.end for arc in arcs[-1:]})

@@ -114,3 +114,14 @@ def list_regrets(graph: Graph) -> list[float]:
     regrets = scratch.doubles(graph.size, 0)
     regret(graph, regrets)
     return [regrets[i] for i in range(graph.size)]
+
+
+def margins(graph: Graph) -> dict[tuple[int, int], float]:
+    """For each span, how much more than the best path the best one with that word costs."""
+    behind, found = {0: 0.0}, dict[tuple[int, int], float]()
+    for i, extra in enumerate(list_regrets(graph)):
+        source, target, start, end, *_ = graph.row(i)
+        margin = behind[source] + extra
+        behind[target] = min(behind.get(target, margin), margin)
+        found[start, end] = min(found.get((start, end), margin), margin)
+    return found

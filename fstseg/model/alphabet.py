@@ -6,9 +6,9 @@ import numpy as np
 
 from fstseg.errors import FstsegError
 from fstseg.model.classes import RESERVED, wildcard
+from fstseg.model.dtypes import JOININGS, NUMERAL
 from fstseg.model.parameters import Parameters
 from fstseg.model.parts import Array
-from fstseg.model.records import JOININGS, NUMERAL
 from fstseg.text import clusters
 from fstseg.text.characters import CODE_POINTS, Category, categories, code_points
 

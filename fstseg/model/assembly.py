@@ -1,5 +1,6 @@
-"""Bring a model up to date with the files of `grammars/` that need no compiler."""
+"""Bring a model's parts up to date with the files of `grammars/` that need no compiler."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -8,18 +9,24 @@ import numpy as np
 import regex
 
 from fstseg.errors import InputError
-from fstseg.model.characters import CharacterCosts
+from fstseg.files.dictionary import Entry, read_dictionary
+from fstseg.model import registry
+from fstseg.model.character_costs import CharacterCosts
 from fstseg.model.classes import LONGEST_MATCH
-from fstseg.model.parameters import KIND_OF_TAG, Lexicon, Parameters
+from fstseg.model.model import Model, read_parts
+from fstseg.model.parameters import Lexicon, Parameters
 from fstseg.model.scoring import BAND, NEVER, TICKS
-from fstseg.text.dictionary import Entry, read_dictionary
+from fstseg.text.kinds import KIND_OF_TAG
 
 STANDARD_PARTS = "standards/"
+LEARNED_PARTS = ("weights.json", "characters.npz", "lexicon.npz", "ngrams.npz")  # A sibling's own.
 MARGIN = 7 * TICKS  # By which an added word, on its own, beats every other way to cut it.
 ADDED_SURPRISAL = 11 * TICKS  # That of a word seen 17 times in a million.
 
+Parts = Mapping[str, bytes]
 
-def assemble(parts: Mapping[str, bytes], grammars: Path) -> dict[str, bytes]:
+
+def assemble(parts: Parts, grammars: Path) -> dict[str, bytes]:
     """The parts, with the edits of `lexicon/*.tsv` and the rule files of `standards/`."""
     assembled = dict(parts)
     for path in sorted(grammars.glob("standards/*.rules")):
@@ -27,7 +34,37 @@ def assemble(parts: Mapping[str, bytes], grammars: Path) -> dict[str, bytes]:
     entries = [entry for path in sorted(grammars.glob("lexicon/*.tsv")) for entry in _read(path)]
     if entries:
         assembled["lexicon.npz"] = edited(Parameters.decode(parts), entries).encode()
+        assembled[registry.ORIGIN_EDITS] = json.dumps([*_edits(parts), *entries]).encode()
     return assembled
+
+
+def with_siblings(parts: Parts, models: Path | None = None) -> dict[str, Parts]:
+    """The models that a build writes, by name: this one and, if it is the default, its siblings."""
+    names = registry.SIBLINGS if parts.get(registry.ORIGIN_NAME) == b"default" else ()
+    return {registry.DEFAULT: parts} | {name: sibling(parts, name, models) for name in names}
+
+
+def sibling(parts: Parts, name: str, models: Path | None = None) -> dict[str, bytes]:
+    """The parts of a build of the default, but with a sibling's learned weights.
+
+    Those are the ones that the model carries, as in format 1; else those in the folder
+    `models/NAME`; else the shipped ones.
+    """
+    carried = f"{registry.ORIGIN}{name}/"
+    source: Mapping[str, bytes | memoryview]
+    source = {n.removeprefix(carried): part for n, part in parts.items() if n.startswith(carried)}
+    if not source:
+        folder = models / name if models and (models / name).is_dir() else None
+        source = read_parts(folder) if folder else Model.shipped(name).parts
+    own = {n: part for n, part in parts.items() if not n.startswith((carried, "tagger.npz"))}
+    own |= {n: bytes(source[n]) for n in LEARNED_PARTS} | {registry.ORIGIN_NAME: name.encode()}
+    if entries := _edits(parts):
+        own["lexicon.npz"] = edited(Parameters.decode(own), entries).encode()
+    return own
+
+
+def _edits(parts: Parts) -> list[Entry]:
+    return [Entry(*row) for row in json.loads(parts.get(registry.ORIGIN_EDITS, b"[]"))]
 
 
 def _read(path: Path) -> Iterable[Entry]:

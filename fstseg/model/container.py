@@ -1,4 +1,4 @@
-"""The model file: a header, a directory, and named sections aligned for memory mapping.
+"""The model file: a header, a directory, and named sections aligned to be read in place.
 
 magic      16 bytes
 version    uint32, little-endian like the rest
@@ -8,6 +8,7 @@ directory  uint64 size, then JSON: {name: [offset, size]}, offsets counted from 
 sections   each at a multiple of 64 bytes
 """
 
+import contextlib
 import json
 import mmap
 import os
@@ -18,7 +19,7 @@ from collections.abc import Mapping
 from fstseg.errors import ModelError
 
 MAGIC = b"fstseg model\r\n\x1a\n"  # Its tail shows a transfer that rewrote line ends.
-VERSION = 1
+VERSION = 2
 
 _FRONT = struct.Struct("<16sII")
 _SIZES = struct.Struct("<QQ")
@@ -42,14 +43,32 @@ def serialize(sections: Mapping[str, bytes]) -> bytes:
     return _FRONT.pack(MAGIC, VERSION, zlib.crc32(body)) + body
 
 
-def read(path: str | os.PathLike[str]) -> dict[str, memoryview]:
-    """The sections of a file, mapped and checked."""
+def checksum_of(path: str | os.PathLike[str]) -> int | None:
+    """The checksum in a file's header, or None if there is no such file."""
+    try:
+        with open(path, "rb") as file:
+            return _FRONT.unpack(file.read(_FRONT.size))[2]
+    except (OSError, struct.error):
+        return None
+
+
+def _contents(path: str | os.PathLike[str]) -> memoryview:
+    """A copy of the file in memory. A map of the file would change, or crash, when the file did."""
     if os.path.exists(path) and not os.path.isfile(path):
         raise ModelError(path, "a model cannot be read from a pipe or a device; save it to a file")
     with open(path, "rb") as file:
         if file.read(len(MAGIC)) != MAGIC:
             raise ModelError(path, "this is not an fstseg model; `fstseg train` writes one")
-        data = memoryview(mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ))
+        memory = mmap.mmap(-1, file.seek(0, os.SEEK_END), access=mmap.ACCESS_COPY)
+        with contextlib.suppress(AttributeError, OSError):  # Not every system has huge pages.
+            memory.madvise(mmap.MADV_HUGEPAGE)
+        file.seek(0)
+        return memoryview(memory)[: file.readinto(memory)].toreadonly()
+
+
+def read(path: str | os.PathLike[str]) -> tuple[dict[str, memoryview], int]:
+    """The sections of a file, checked, and its checksum."""
+    data = _contents(path)
     if len(data) < _FRONT.size + _SIZES.size:
         raise ModelError(path, f"the model is truncated; {_REMEDY}")
     _, version, checksum = _FRONT.unpack_from(data)
@@ -64,9 +83,10 @@ def read(path: str | os.PathLike[str]) -> dict[str, memoryview]:
     body = data[_aligned(start + listing_size) :]
     try:
         directory = json.loads(bytes(data[start : start + listing_size]))
-        return {name: body[_aligned(at) :][:size] for name, (at, size) in directory.items()}
+        sections = {name: body[_aligned(at) :][:size] for name, (at, size) in directory.items()}
     except (ValueError, TypeError, AttributeError, RecursionError) as error:
         raise damaged(path, error) from error
+    return sections, checksum
 
 
 def damaged(path: str | os.PathLike[str], error: Exception) -> ModelError:

@@ -1,20 +1,27 @@
-"""A model's folding, read without NumPy, which is slow to import."""
+"""A model's folding as a part. It is read without NumPy, which is slow to import."""
 
 import io
 import struct
 import sys
 import zipfile
+from collections.abc import Mapping
 
-from fstseg.model.model import Model
+PART = "folding.npz"
 
 
-def folding_of(model: Model) -> dict[int, int]:
+def encode(folding: Mapping[int, int]) -> bytes:
+    import numpy as np
+
+    from fstseg.model import parts
+
+    return parts.encode({}, pairs=np.array(sorted(folding.items()), np.int32).reshape(-1, 2))
+
+
+def decode(part: bytes | memoryview) -> dict[int, int]:
     """A table for `str.translate`."""
-    if not model.parts:
-        return dict(model.parameters.folding)
-    with model.reading():
-        array = zipfile.ZipFile(io.BytesIO(model.parts["folding.npz"])).read("pairs.npy")
-        folding = dict(struct.iter_unpack("<II", array[array.index(b"\n", 10) + 1 :]))
-        if max([0, *folding, *folding.values()]) > sys.maxunicode:
-            raise ValueError("the folding is not of characters")
-        return folding
+    array = zipfile.ZipFile(io.BytesIO(part)).read("pairs.npy")
+    after_header = array.index(b"\n", 10) + 1
+    folding = dict(struct.iter_unpack("<II", array[after_header:]))
+    if max([0, *folding, *folding.values()]) > sys.maxunicode:
+        raise ValueError("the folding is not of characters")
+    return folding

@@ -1,4 +1,4 @@
-# The records of the packed tables. `records.py` has the same layouts as NumPy types.
+# The records of the packed tables. `dtypes.py` has the same layouts as NumPy types.
 #
 #   code point --blocks, symbols--> symbol --characters--> Character     costs, one-character word
 #   two symbols ------------------------------pairs------> Pair          costs, two-character word
@@ -120,6 +120,15 @@ cdef struct Hash:
     const uint16_t* pilots
     uint64_t buckets, slots
 
+
+cdef inline uint64_t bit(Index number) noexcept nogil:
+    return (<uint64_t> 1) << number
+
+cdef inline Index lowest_bit(uint64_t bits) noexcept nogil:
+    """The number of the lowest bit that is set: the exponent of that bit as a double."""
+    cdef double power = bits & -bits
+    memcpy(&bits, &power, 8)
+    return <Index> (bits >> 52) - 1023
 
 cdef inline uint64_t scramble(uint64_t key) noexcept nogil:
     key *= 0x9E3779B97F4A7C15ULL

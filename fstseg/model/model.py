@@ -12,10 +12,12 @@ import json
 import os
 from collections.abc import Iterator, Mapping
 
-from fstseg.errors import FstsegError, StrPath
-from fstseg.model import container
+from fstseg.errors import FstsegError, ModelError, StrPath
+from fstseg.model import container, folding, migration, registry
+from fstseg.model.lookup import machine_facts
 from fstseg.model.scoring import Scoring
 from fstseg.model.tables import LAYOUT, Tables
+from fstseg.text.kinds import FIXED_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -23,19 +25,25 @@ if TYPE_CHECKING:
 
 _PARTS = "parts/"
 _PACKED = f"packed-{LAYOUT}/"
-_PACKAGE = os.path.dirname(os.path.dirname(__file__))
-_DEFAULT_PATHS = (  # In a wheel, and in a checkout.
-    os.path.join(_PACKAGE, "default.fstseg"),
-    os.path.join(os.path.dirname(_PACKAGE), "build", "default.fstseg"),
-)
 
 
 class Model:
-    """Immutable, so threads and segmenters share it."""
+    """Immutable, so threads and segmenters share it. Once loaded, it needs no file.
 
-    def __init__(self, sections: Mapping[str, bytes | memoryview], path: StrPath | None = None):
+    path, checksum  of the file or folder that it came from, if any
+    shipped_as      its name in the registry, if it is one of the shipped models
+    """
+
+    def __init__(
+        self,
+        sections: Mapping[str, bytes | memoryview],
+        path: StrPath | None = None,
+        checksum: int | None = None,
+        shipped_as: str | None = None,
+    ) -> None:
         self.path = None if path is None else os.path.abspath(path)
-        self.parts = _under(_PARTS, sections)
+        self.checksum, self.shipped_as = checksum, shipped_as
+        self.parts = migration.model_parts(_under(_PARTS, sections))
         with self.reading():
             self.packed = _under(_PACKED, sections) or _packed_sections(self.parameters)
             self.summary = json.loads(bytes(self.packed["summary"]))
@@ -46,17 +54,38 @@ class Model:
                 for method, fields in self.summary["scorings"].items()
             }
             self.tables = Tables(self.packed, len(self.kinds))
+            if self.kinds[: len(FIXED_KINDS)] != FIXED_KINDS or len(self.machines) != len(
+                machine_facts(self.tables)
+            ):
+                raise ValueError("its summary does not fit its tables")
 
     @classmethod
     def load(cls, source: Model | StrPath | None = None) -> Model:
-        """A model file, a folder of portable parts or, for None or "default", the default model."""
+        """A model file, a folder of portable parts, or a shipped model's name, or None."""
         if isinstance(source, Model):
             return source
-        if source is None or source == "default":
-            return _default()
+        if source is None or source == registry.DEFAULT:
+            return cls.shipped(registry.DEFAULT)
+        if source in registry.SIBLINGS and not os.path.isfile(source):
+            return cls.shipped(str(source))
         if os.path.isdir(source):
             return cls.from_parts(read_parts(source), source)
-        return cls(container.read(source), source)
+        sections, checksum = container.read(source)
+        return cls(sections, source, checksum)
+
+    @classmethod
+    def shipped(cls, name: str) -> Model:
+        """A model of the registry. It is loaded once."""
+        return _shipped(name)
+
+    @classmethod
+    def load_unchanged(cls, path: StrPath, checksum: int) -> Model:
+        """The model of a pickle, which must be the very one that was pickled."""
+        model = cls.load(path)
+        if model.checksum != checksum:
+            problem = "this is no longer the model that was pickled; put that one back"
+            raise ModelError(path, f"{problem}, or use an archive, which holds its model")
+        return model
 
     @classmethod
     def from_parts(cls, parts: Mapping[str, bytes], path: StrPath | None = None) -> Model:
@@ -81,7 +110,15 @@ class Model:
             return Parameters.decode({name: bytes(data) for name, data in self.parts.items()})
 
     @functools.cached_property
-    def tagger(self) -> Tables:
+    def folding(self) -> Mapping[int, int]:
+        """A table for `str.translate`."""
+        with self.reading():
+            return (
+                folding.decode(self.parts[folding.PART]) if self.parts else self.parameters.folding
+            )
+
+    @functools.cached_property
+    def character_tagger(self) -> Tables:
         """The tables of the method `crf`. It is a baseline, so they are packed only on demand."""
         with self.reading():
             return Tables(_packed_sections(self.parameters.tagging_alone()), len(self.kinds))
@@ -92,18 +129,22 @@ class Model:
         return container.serialize(sections)
 
     def save(self, path: StrPath) -> None:
-        from fstseg.text.output import open_output
+        from fstseg.files.output import open_output
 
         with open_output(path) as file:
             file.write(self.to_bytes())
 
     def __reduce__(self) -> tuple[object, ...]:
-        """A model from a file pickles as its path; the default, as "the default" of any machine."""
-        if self.path is None:
-            return Model.from_parts, ({name: bytes(data) for name, data in self.parts.items()},)
-        return Model.load, (
-            None if self.path in map(os.path.abspath, _DEFAULT_PATHS) else self.path,
-        )
+        """A shipped model pickles as its name, and one that is still in its file as the path."""
+        if self.shipped_as:
+            return Model.shipped, (self.shipped_as,)
+        if (
+            self.path
+            and self.checksum is not None
+            and container.checksum_of(self.path) == self.checksum
+        ):
+            return Model.load_unchanged, (self.path, self.checksum)
+        return Model.from_parts, ({name: bytes(data) for name, data in self.parts.items()},)
 
     @contextlib.contextmanager
     def reading(self) -> Iterator[None]:
@@ -129,11 +170,10 @@ def read_parts(folder: StrPath) -> dict[str, bytes]:
 
 
 @functools.cache
-def _default() -> Model:
-    for path in _DEFAULT_PATHS:
-        if os.path.exists(path):
-            return Model.load(path)
-    raise FstsegError("the default model is not built; run `make` in the checkout")
+def _shipped(name: str) -> Model:
+    path = registry.path_of(name)
+    sections, checksum = container.read(path)
+    return Model(sections, path, checksum, shipped_as=name)
 
 
 def _under(

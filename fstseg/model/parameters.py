@@ -7,21 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from fstseg.model import parts
+from fstseg.model import folding as folding_part
+from fstseg.model import parts, registry
 from fstseg.model.classes import CompiledClass, Machine, machines_of
+from fstseg.model.dtypes import SHAPES
 from fstseg.model.ngrams import NgramModel
 from fstseg.model.parts import Array
-from fstseg.model.records import SHAPES
 from fstseg.model.scoring import BAND, TICKS, Costs, Scoring
 from fstseg.text.characters import Folding
 
 CLASS_PARTS = "classes/"
 RARE = 14  # The surprisal, in nats, of a word seen about once in a million.
-KIND_OF_TAG = {
-    **dict.fromkeys(["person", "nr", "nrt", "nrfg", "PER"], "person"),
-    **dict.fromkeys(["place", "ns", "LOC"], "place"),
-    **dict.fromkeys(["organization", "nt", "ORG"], "organization"),
-}
 
 # What a class costs until training has seen it: as little as a very common word of its length.
 # The first character earns less than the others, so that one long match beats two short ones.
@@ -69,7 +65,7 @@ class Lexicon:
     surprisals: Array  # Under the unigram model.
 
     def lengths(self) -> Array:
-        return np.fromiter(map(len, self.words), np.int64, len(self.words))
+        return parts.lengths_of(self.words)
 
     def common_first(self) -> "Lexicon":
         """The others keep their order, since words in order compress well."""
@@ -109,6 +105,7 @@ class Parameters:
     training: Mapping[str, Any]  # Its settings and inputs, for `fstseg info`.
     tagger: CharacterWeights | None = None  # Trained alone, for the method `crf`.
     others: Mapping[str, bytes] = field(default_factory=dict)  # Parts that no table is packed from.
+    origin: Mapping[str, bytes] = field(default_factory=dict)  # See `registry.ORIGIN`.
 
     @classmethod
     def blank(cls, folding: Folding, classes: list[CompiledClass]) -> "Parameters":
@@ -141,7 +138,7 @@ class Parameters:
     def encode(self) -> dict[str, bytes]:
         scorings = {method: scoring._asdict() for method, scoring in self.scorings.items()}
         return {
-            "folding.npz": parts.encode_folding(self.folding),
+            folding_part.PART: folding_part.encode(self.folding),
             "characters.npz": self.characters.encode(),
             "lexicon.npz": self.lexicon.encode(),
             "ngrams.npz": self.ngrams.encode(),
@@ -149,14 +146,16 @@ class Parameters:
             **{class_part(compiled): compiled.encode() for compiled in self.classes},
             **({"tagger.npz": self.tagger.encode()} if self.tagger else {}),
             **self.others,
+            **self.origin,
         }
 
     @classmethod
     def decode(cls, encoded: Mapping[str, bytes]) -> "Parameters":
         left = dict(encoded)
         weights = json.loads(left.pop("weights.json"))
+        origin = {n: left.pop(n) for n in encoded if n.startswith(registry.ORIGIN)}
         return cls(
-            parts.decode_folding(left.pop("folding.npz")),
+            folding_part.decode(left.pop(folding_part.PART)),
             [
                 CompiledClass.decode(left.pop(name))
                 for name in sorted(left)
@@ -169,6 +168,7 @@ class Parameters:
             weights["training"],
             CharacterWeights.decode(left.pop("tagger.npz")) if "tagger.npz" in left else None,
             left,
+            origin,
         )
 
 

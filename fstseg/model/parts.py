@@ -7,20 +7,20 @@ model file.
 import io
 import json
 import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fstseg.files.output import open_output
 from fstseg.model.scoring import NEVER, TICKS
-from fstseg.text.characters import Folding
-from fstseg.text.output import open_output
 
 Array = NDArray[Any]
 
-DEFAULT_PARTS = Path(__file__).parents[2] / "models" / "default"  # In a checkout only.
+MODELS = Path(__file__).parents[2] / "models"  # In a checkout only.
+DEFAULT_PARTS = MODELS / "default"
 
 
 def encode(header: Mapping[str, Any], **arrays: Array) -> bytes:
@@ -44,12 +44,8 @@ def decode_words(array: Array) -> list[str]:
     return array.tobytes().decode().split("\n") if array.size else []
 
 
-def encode_folding(folding: Folding) -> bytes:
-    return encode({}, pairs=np.array(sorted(folding.items()), np.int32).reshape(-1, 2))
-
-
-def decode_folding(part: bytes) -> Folding:
-    return dict(decode(part)[1]["pairs"].tolist())
+def lengths_of(words: Sequence[str]) -> Array:
+    return np.fromiter(map(len, words), np.int64, len(words))
 
 
 def to_ticks(nats: Array | float) -> NDArray[np.int16]:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 TICKS = 256  # Costs are integers: this many to the nat. Scales are in 256ths too.
 NEVER = 0x7FFF  # The cost of what cannot happen, and the largest that a table holds.
 BAND = 8  # Clusters in the longest open word.
+SPELLING = 7  # Nats a character, for a word drawn at random. A likely guess must beat that.
 
 
 class Costs(NamedTuple):

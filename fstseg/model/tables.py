@@ -1,4 +1,5 @@
 # cython: language_level=3, infer_types=True
+# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """Typed views of a model's packed sections, drawn in `layout.pxd`.
 
 Every number that a kernel will use as an index is checked here, once, so that no file can make

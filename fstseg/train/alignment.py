@@ -15,7 +15,7 @@ from typing import NamedTuple
 import regex
 
 from fstseg.errors import FstsegError, InputError, StrPath
-from fstseg.text.files import name_of, read_lines
+from fstseg.files.lines import name_of, read_lines
 
 Link = tuple[int, int]  # A character and a word of the translation, each counted from 0.
 

@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from fstseg import methods
+from fstseg.decode import methods
 from fstseg.errors import StrPath
 from fstseg.model.model import Model
 from fstseg.model.parts import Array
-from fstseg.train import arcs
-from fstseg.train.evidence import Evidence, adapted, listable
+from fstseg.pipeline import Pipeline
+from fstseg.train.raw import arc_arrays
+from fstseg.train.raw.evidence import Evidence, adapted, listable
 
 LEAST_CONFIDENCE = 0.4
 SIGNIFICANT = 10.83  # The likelihood ratio that chance exceeds once in a thousand times.
@@ -63,9 +64,9 @@ def discover(text: str, model: Model | StrPath | None = None, min_count: int = 2
 def _termhood(evidence: Evidence) -> Array:
     """From 0 to 1: how far a string is whole words that hold together and stand free."""
     strings, model = evidence.strings, evidence.model
-    cut = methods.decoder_for(model, "full", model.scorings["full"]).cut
+    cut = Pipeline(methods.decoder_for(model, "full", model.scorings["full"])).cut
     boundary = np.zeros(len(strings.text) + 1, bool)
-    for offset, piece in arcs.pieces(strings.text):
+    for offset, piece in arc_arrays.pieces(strings.text):
         boundary[offset + np.cumsum([0, *map(len, cut(piece))])] = True
     whole = strings.count_between(boundary) / strings.counts
 

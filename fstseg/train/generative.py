@@ -7,20 +7,19 @@ import numpy as np
 
 from fstseg.model import parts
 from fstseg.model.classes import Machine, Strength
+from fstseg.model.dtypes import FIRST_CLASS, FIRST_WORD
 from fstseg.model.ngrams import SPECIAL_TOKENS, UNKNOWN, NgramModel, class_token
-from fstseg.model.parameters import KIND_OF_TAG
 from fstseg.model.parts import Array
-from fstseg.model.records import FIRST_CLASS, FIRST_WORD
-from fstseg.model.scoring import BAND, TICKS, Costs, Scoring
+from fstseg.model.scoring import BAND, SPELLING, TICKS, Costs, Scoring
 from fstseg.model.tables import Tables
 from fstseg.text.characters import Category, categories, code_points
-from fstseg.train.gold import Corpus
-from fstseg.train.ngrams import Estimate, kneser_ney
-from fstseg.train.survey import Survey, survey
-from fstseg.train.vocabulary import Vocabulary
+from fstseg.text.kinds import KIND_OF_TAG
+from fstseg.train.crf.candidates import Survey, survey
+from fstseg.train.crf.gold import Corpus
+from fstseg.train.crf.vocabulary import Vocabulary
+from fstseg.train.kneser_ney import Estimate, kneser_ney
 
-SPELLING = 7.0  # Nats a character, for a word drawn at random. A guess must beat that.
-CLASS_SPELLING = 1.0  # The same for a class whose automaton has no costs of its own.
+CLASS_SPELLING = 1.0  # Nats a character, for a class whose automaton has no costs of its own.
 LIST_SHARE = 0.1  # A word list counts as this share of the corpus, spread by its own counts.
 PSEUDO_COUNT = 0.05
 NGRAM_BEAM = 10.0

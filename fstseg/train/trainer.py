@@ -1,6 +1,6 @@
 """Train a model from segmented sentences."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
@@ -16,13 +16,13 @@ from fstseg.model.ngrams import NgramModel
 from fstseg.model.parameters import UNTRAINED, CharacterWeights, Lexicon, Parameters
 from fstseg.model.parts import Array
 from fstseg.model.scoring import BAND, NEVER, TICKS, Costs, Scoring
+from fstseg.pipeline import Pipeline
+from fstseg.progress import progress
 from fstseg.text.characters import Category, categories, code_points
-from fstseg.text.progress import progress
 from fstseg.train import generative
-from fstseg.train.crf import Crf
-from fstseg.train.gold import FEWEST_HELD_BACK, Corpus, Gold, Sentence, text_of
-from fstseg.train.ngrams import Estimate
-from fstseg.train.problem import (
+from fstseg.train.crf.candidates import CLOSED_GATE
+from fstseg.train.crf.descent import Crf
+from fstseg.train.crf.features import (
     CharacterFeatures,
     ClassFeatures,
     Matches,
@@ -30,8 +30,9 @@ from fstseg.train.problem import (
     WordFeatures,
     spelled_words,
 )
-from fstseg.train.survey import CLOSED_GATE
-from fstseg.train.vocabulary import Vocabulary, WordList, folded_list
+from fstseg.train.crf.gold import FEWEST_HELD_BACK, Corpus, Gold, Sentence, text_of
+from fstseg.train.crf.vocabulary import Vocabulary, WordList, folded_list
+from fstseg.train.kneser_ney import Estimate
 
 NGRAM_SCALES = (0, 0.1, 0.2, 0.3, 0.4)
 MOST_IN_PILOT = 300_000  # Words that the model which chooses G's scale is trained on.
@@ -92,15 +93,10 @@ def train(
     return replace(
         model,
         tagger=tagger.characters,
-        others=inherited(start.others),
+        origin={},
         scorings={**model.scorings, "crf": tagger.scorings["full"]},
         training=facts | asdict(options),
     )
-
-
-def inherited(others: Mapping[str, bytes]) -> dict[str, bytes]:
-    """A model's other parts, less the weights of a standard, which only replace the default's."""
-    return {name: part for name, part in others.items() if name.count("/") < 2}
 
 
 def _untrained(grammar: Parameters) -> Parameters:
@@ -260,6 +256,6 @@ def _choose_scale(
     def crossings(scale: float) -> float:
         scoring = pilot.scorings["full"]._replace(ngram_scale=round(scale * TICKS))
         decoder = Decoder(pilot.tables, Settings(scoring, pilot.machines))
-        return score(held_back, decoder.cut_many(texts)).crossing
+        return score(held_back, Pipeline(decoder).cut_many(texts)).crossing
 
     return min(NGRAM_SCALES, key=crossings)

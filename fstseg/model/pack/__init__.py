@@ -5,17 +5,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from fstseg.errors import FstsegError
-from fstseg.model import records
+from fstseg.model import dtypes
 from fstseg.model.alphabet import Alphabet
+from fstseg.model.dtypes import FIRST_CLASS, FIRST_WORD
 from fstseg.model.ngrams import END, UNKNOWN, NgramModel, class_token
-from fstseg.model.pack.classes import pack_classes
+from fstseg.model.pack.class_tables import pack_classes
 from fstseg.model.pack.slots import followers, hashed
-from fstseg.model.pack.words import pack_words
+from fstseg.model.pack.word_tables import pack_words
 from fstseg.model.parameters import Parameters
 from fstseg.model.parts import Array
-from fstseg.model.records import FIRST_CLASS, FIRST_WORD
+from fstseg.text.kinds import FIXED_KINDS
 
-FIXED_KINDS = ("word", "unknown", "user", "space", "punctuation", "person", "place", "organization")
 MOST_WORDS = (1 << 24) - FIRST_WORD
 
 
@@ -32,7 +32,7 @@ def pack(model: Parameters) -> Packed:
     label_kinds = kinds_by_label(model)
     kinds = {kind: n for n, kind in enumerate(dict.fromkeys([*FIXED_KINDS, *label_kinds]))}
 
-    entries = np.zeros(len(label_kinds), records.ENTRY)
+    entries = np.zeros(len(label_kinds), dtypes.ENTRY)
     entries["kind"] = [kinds[kind] for kind in label_kinds]
     entries["token"] = tokens_by_label(model)
     entries["surprisal"][FIRST_WORD:] = model.lexicon.surprisals
@@ -69,7 +69,7 @@ def tokens_by_label(model: Parameters) -> list[int]:
     kinds = kinds_by_label(model)
     by_kind = {kind: number.get(class_token(kind), number[UNKNOWN]) for kind in set(kinds)}
     tokens = [by_kind[kind] for kind in kinds]
-    tokens[records.SPACE_LABEL] = number[END]
+    tokens[dtypes.SPACE_LABEL] = number[END]
     for label, word in enumerate(model.lexicon.words, FIRST_WORD):
         if not word.startswith("<") or word == "<":
             tokens[label] = number.get(word, tokens[label])
@@ -78,11 +78,11 @@ def tokens_by_label(model: Parameters) -> list[int]:
 
 def _ngrams(model: NgramModel) -> dict[str, Array]:
     arcs, shorter, backoffs = model.automaton()
-    rows = np.zeros(len(arcs), records.NGRAM)
+    rows = np.zeros(len(arcs), dtypes.NGRAM)
     rows["history"], rows["token"], rows["next"] = arcs["source"], arcs["label"], arcs["target"]
     rows["cost"] = arcs["cost"] - model.priors[arcs["label"]]
     unigrams, longer = np.split(rows, [len(model.vocabulary)])
-    histories = np.zeros(len(shorter), records.HISTORY)
+    histories = np.zeros(len(shorter), dtypes.HISTORY)
     histories["shorter"], histories["backoff"] = shorter, backoffs
     histories["followers"] = followers(longer["history"], longer["token"], len(shorter), 64)
     return {

@@ -1,0 +1,9 @@
+"""What the words of a path are. An `Annotator` runs these stages over it, in order:
+
+names        persons, places and organizations
+matches      the classes' matches, of one word or several
+user_names   the names that the user's tags give
+
+Each writes to the path's `Annotations`. A `Token` reads them, and asks `structure` for its parts,
+lemma and value. A new stage subclasses `Stage`, and joins the list in `Annotator.of`.
+"""

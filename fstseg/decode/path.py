@@ -1,0 +1,48 @@
+# cython: language_level=3, infer_types=True
+# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
+"""A path: the words of one segmentation, with the window that they cover.
+
+This is what each stage of the pipeline takes, and hands to the next.
+"""
+
+import cython
+from cython.cimports.fstseg.decode.path import Word, reserve_words
+from cython.cimports.fstseg.decode.structs import release, text_of
+from cython.cimports.fstseg.decode.window import Window
+from cython.cimports.fstseg.model.layout import Index
+from cython.cimports.fstseg.model.tables import Tables
+
+
+@cython.final
+@cython.cclass
+class Path:
+    def __init__(self, window: Window) -> None:
+        self.window = window
+
+    def __dealloc__(self) -> None:
+        release(cython.address(self.store))
+
+    def append(self, other: "Path") -> cython.int:
+        """Add a copy of the path through the next window of the same text."""
+        shift, words = self.window.size, reserve_words(self, self.size + other.size) + self.size
+        self.window.append(other.window)
+        for i in range(other.size):
+            word = other.words[i]
+            words[i] = Word(word.start + shift, word.end + shift, word.label)
+        self.size += other.size
+        return 0
+
+
+def path_through(tables: Tables, text: str, words: list[tuple[int, int]]) -> Path:
+    """The path of another engine, which gives each word's end in code points, and its label."""
+    path: Path = Path(Window(tables))
+    window, codes = path.window, text_of(text)
+    if window.read(cython.address(codes), 0, cython.NULL) < len(text):
+        raise ValueError("the text is longer than a window")
+    clusters = {window.offsets[at]: at for at in range(window.size + 1)}
+    reserve_words(path, len(words))
+    start: Index = 0
+    for end, label in words:
+        path.words[path.size] = Word(start, clusters[end], label)
+        start, path.size = clusters[end], path.size + 1
+    return path

@@ -1,0 +1,31 @@
+from libc.stdint cimport uint8_t, uint32_t
+
+from fstseg.decode.structs cimport FREE, Text, Vector
+from fstseg.model.layout cimport Index, Symbol
+from fstseg.model.tables cimport Tables
+
+
+cdef class Window:
+    cdef Tables tables
+    cdef Text text
+    cdef Index size         # In clusters.
+    cdef Symbol* symbols    # With SPACE at -1 and in the BAND places from `size` on.
+    cdef Index* offsets     # Of each cluster in the text, and of the end.
+    cdef uint8_t* gates     # Before each cluster, and at the end.
+    cdef Vector fixed       # Of Match: the words that are tokens, whatever else is found.
+    cdef Vector imposed     # Of gates: those that a user has set, and FREE elsewhere. Or empty.
+    cdef Vector symbol_store, offset_store, gate_store
+
+    cdef Index read(self, const Text* text, Index start, const uint8_t* constraints) except -1 nogil
+    cdef int append(self, Window other) except -1 nogil
+    cdef int fix(self, Index start, Index end, uint32_t label) except -1 nogil
+    cdef int impose(self, Index at, uint8_t gate) except -1 nogil
+    cdef int impose_word(self, Index start, Index end) except -1 nogil
+    cdef bint has_imposed_wall(self, Index start, Index end) noexcept nogil
+
+
+cdef inline uint8_t imposed_at(Window window, Index at) noexcept nogil:
+    return (<uint8_t*> window.imposed.data)[at] if window.imposed.size else FREE
+
+cdef inline Index shape_at(Window window, Index at) noexcept nogil:
+    return window.tables.characters[window.symbols[at]].shape

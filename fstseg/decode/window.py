@@ -1,0 +1,228 @@
+# cython: language_level=3, infer_types=True
+# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
+"""A window of text as clusters, with their symbols and the gates between them.
+
+Later stages count in clusters, so no cut can fall inside one.
+"""
+
+import cython
+from cython.cimports.fstseg.decode.structs import (
+    CLOSED,
+    FREE,
+    WALL,
+    Text,
+    code_at,
+    push_match,
+    release,
+    reserve,
+)
+from cython.cimports.fstseg.decode.window import imposed_at, shape_at
+from cython.cimports.fstseg.model.layout import (
+    BAND,
+    DIGIT,
+    EMOJI,
+    JOININGS,
+    LETTER,
+    OTHER,
+    SPACE,
+    SPACE_LABEL,
+    USER_LABEL,
+    Index,
+    Symbol,
+)
+from cython.cimports.fstseg.model.tables import Tables
+from cython.cimports.libc.stdint import INT32_MAX, uint8_t, uint32_t
+from cython.cimports.libc.string import memcpy, memset
+
+from fstseg.errors import FstsegError
+
+# A longer text is read in windows. They end at a line end if one comes soon, which changes no
+# result; else at whitespace or a full stop; and only as a last resort between any two clusters.
+SHORT_WINDOW = cython.declare(Index, 1 << 9)
+LONG_WINDOW = cython.declare(Index, 1 << 14)
+LONGEST_WINDOW = cython.declare(Index, 1 << 18)
+OPENS_WORD = cython.declare(uint8_t, WALL | 4)  # Among constraints, the wall before a word.
+LONGEST_SPAN = 1 << 16  # Of a word that a caller requires. A window never ends inside one.
+GATES = FREE, CLOSED, WALL, OPENS_WORD
+ROOM = cython.declare(Index, LONGEST_WINDOW + LONGEST_SPAN)
+
+
+@cython.final
+@cython.cclass
+class Window:
+    def __init__(self, tables: Tables) -> None:
+        self.tables = tables
+
+    def __dealloc__(self) -> None:
+        release(cython.address(self.fixed))
+        release(cython.address(self.imposed))
+        release(cython.address(self.symbol_store))
+        release(cython.address(self.offset_store))
+        release(cython.address(self.gate_store))
+
+    def read(
+        self,
+        text: cython.pointer[cython.const[Text]],
+        start: Index,
+        constraints: cython.pointer[cython.const[uint8_t]],
+    ) -> Index:
+        """Take the window that begins at offset `start`, and return the offset of its end.
+
+        `constraints` is NULL, or has a gate for each offset of the text: see `constraints.py`.
+        """
+        self.text = text[0]
+        _allocate(self, min(text.length - start, ROOM))
+        _read_clusters(self, start, constraints)
+        _set_gates(self)
+        if constraints != cython.NULL:
+            _constrain(self, constraints)
+        return self.offsets[self.size]
+
+    def append(self, other: "Window") -> cython.int:
+        """Add the clusters of the next window of the same text."""
+        first, count = self.size, other.size
+        if first + count > INT32_MAX:
+            with cython.gil:
+                raise FstsegError("the text has over two billion characters; break it up")
+        _allocate(self, first + count)
+        self.text, self.size = other.text, first + count
+        (self.symbols - 1)[0] = SPACE
+        memcpy(self.symbols + first, other.symbols, (count + BAND) * cython.sizeof(Symbol))
+        memcpy(self.offsets + first, other.offsets, (count + 1) * cython.sizeof(Index))
+        memcpy(self.gates + first, other.gates, count + 1)
+        return 0
+
+    def fix(self, start: Index, end: Index, label: uint32_t) -> cython.int:
+        """Make a span one token. A fixed word that it covers no longer counts."""
+        self.gates[start] = self.gates[end] = WALL
+        for i in range(start + 1, end):
+            self.gates[i] = CLOSED
+        return push_match(cython.address(self.fixed), start, end, label, 0)
+
+    def impose(self, at: Index, gate: uint8_t) -> cython.int:
+        """Set a gate at a user's wish. No user word overrides it, as one may the model's gates."""
+        if not self.imposed.size:
+            memset(reserve(cython.address(self.imposed), self.size + 1, 1), FREE, self.size + 1)
+            self.imposed.size = self.size + 1
+        self.gates[at] = cython.cast(cython.pointer[uint8_t], self.imposed.data)[at] = gate
+        return 0
+
+    def impose_word(self, start: Index, end: Index) -> cython.int:
+        for at in range(start, end + 1):
+            self.impose(at, CLOSED if start < at < end else WALL)
+        return self.fix(start, end, USER_LABEL)
+
+    def has_imposed_wall(self, start: Index, end: Index) -> cython.bint:
+        """Whether a user requires a boundary inside the span."""
+        at: Index = start + 1 if self.imposed.size else end
+        while at < end and imposed_at(self, at) != WALL:
+            at += 1
+        return at < end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _allocate(window: Window, clusters: Index) -> cython.int:
+    room = clusters + BAND + 2
+    window.symbols = 1 + cython.cast(
+        cython.pointer[Symbol], reserve(cython.address(window.symbol_store), room, 2)
+    )
+    window.offsets = cython.cast(
+        cython.pointer[Index],
+        reserve(cython.address(window.offset_store), room, cython.sizeof(Index)),
+    )
+    window.gates = cython.cast(
+        cython.pointer[uint8_t], reserve(cython.address(window.gate_store), room, 1)
+    )
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_clusters(
+    window: Window, start: Index, constraints: cython.pointer[cython.const[uint8_t]]
+) -> cython.void:
+    text, symbols, offsets = window.text, window.symbols, window.offsets
+    blocks, symbol_of = window.tables.blocks, window.tables.symbols
+    characters = window.tables.characters
+    size: Index = 0
+    state: Index = 0
+    offset = start
+    while offset < text.length:
+        code = code_at(cython.address(text), offset)
+        symbol = symbol_of[blocks[code >> 8] << 8 | code & 0xFF]
+        joining = characters[symbol].joining
+        if state | joining:
+            step = window.tables.clusters[state * JOININGS + joining]
+            state = step.state
+            if step.joins and size and not (constraints and constraints[offset] & WALL):
+                if step.makes_emoji:
+                    symbols[size - 1] = EMOJI
+                elif (characters[symbol].shape == SPACE) != (
+                    characters[symbols[size - 1]].shape == SPACE
+                ):
+                    symbols[size - 1] = OTHER  # Whitespace with a mark on it is text, to be kept.
+                offset += 1
+                continue
+        if (
+            size >= SHORT_WINDOW
+            and _ends_window(window, size, offset)
+            and not (constraints and constraints[offset] == CLOSED)
+        ):
+            break
+        symbols[size], offsets[size] = symbol, offset
+        size += 1
+        offset += 1
+    window.size, offsets[size] = size, offset
+    (symbols - 1)[0] = SPACE
+    for i in range(size, size + BAND):
+        symbols[i] = SPACE
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _ends_window(window: Window, size: Index, offset: Index) -> cython.bint:
+    last: uint32_t = code_at(cython.address(window.text), offset - 1)
+    if last == ord("\n") or size < LONG_WINDOW:
+        return last == ord("\n")
+    return shape_at(window, size - 1) == SPACE or last == ord("。") or size >= LONGEST_WINDOW
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _set_gates(window: Window) -> cython.int:
+    """Close the gates inside runs of digits or letters, and wall whitespace off."""
+    characters, symbols, gates = window.tables.characters, window.symbols, window.gates
+    window.fixed.size = window.imposed.size = 0
+    memset(gates, FREE, window.size)
+    for i in range(window.size):
+        shape = characters[symbols[i]].shape
+        if not 1 << shape & (1 << SPACE | 1 << DIGIT | 1 << LETTER):
+            continue
+        if shape == SPACE:
+            window.fix(i, i + 1, SPACE_LABEL)
+        elif shape == characters[symbols[i - 1]].shape:
+            gates[i] = CLOSED
+    gates[0] = gates[window.size] = WALL
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _constrain(window: Window, constraints: cython.pointer[cython.const[uint8_t]]) -> cython.int:
+    for at in range(window.size):
+        gate, end = constraints[window.offsets[at]], at + 1
+        if gate == WALL:
+            window.impose(at, WALL)
+        elif gate == OPENS_WORD:
+            while constraints[window.offsets[end]] == CLOSED:
+                end += 1
+            window.impose_word(at, end)
+    return 0

@@ -1,0 +1,1 @@
+"""Terms for a search index."""

@@ -1,0 +1,94 @@
+"""Training as `fstseg train` does it: from files of every kind."""
+
+import os
+from collections.abc import Iterable, Sequence
+
+from fstseg.errors import FstsegError, InputError, StrPath
+from fstseg.files.corpus import holds_names, read_corpus, read_names, require_segmented
+from fstseg.files.dictionary import read_dictionary
+from fstseg.model.classes import LONGEST_MATCH
+from fstseg.model.model import Model
+from fstseg.model.parameters import Parameters
+from fstseg.train.crf.gold import Sentence
+from fstseg.train.crf.vocabulary import WordList
+from fstseg.train.kneser_ney import from_arpa
+from fstseg.train.trainer import Options, train
+
+
+def train_from_files(
+    corpora: Sequence[StrPath],
+    *,
+    lexicons: Sequence[StrPath] = (),
+    raw: Sequence[StrPath] = (),
+    arpa: StrPath | None = None,
+    base: Model | StrPath | None = None,
+    encoding: str | None = None,
+    options: Options,
+) -> Parameters:
+    """Files of names among the `corpora` teach kinds; the others teach boundaries."""
+    named = [path for path in corpora if holds_names(path, encoding)]
+    names = [sentence for path in named for sentence in read_names(path, encoding)]
+    sentences = [s for path in corpora if path not in named for s in _read(path, encoding)]
+    lists = [_read_list(path, encoding) for path in lexicons]
+    start = None if base is None else Model.load(base).parameters
+    ngrams = (
+        None
+        if arpa is None
+        else from_arpa(arpa, (start or Model.load().parameters).folding, encoding)
+    )
+
+    if raw:
+        from fstseg.train.raw.strategy import train_with_raw
+
+        model = train_with_raw(
+            sentences,
+            raw,
+            encoding=encoding,
+            lists=lists,
+            ngrams=ngrams,
+            base=start,
+            options=options,
+        )
+    elif sentences or not names:
+        model = train(sentences, lists=lists, ngrams=ngrams, base=start, options=options)
+    elif start is None:
+        raise FstsegError(
+            "names teach no word boundaries; add a segmented corpus or --from default"
+        )
+    elif lists or ngrams is not None:
+        raise FstsegError("names alone make no use of --lexicon or --arpa; add a segmented corpus")
+    else:
+        model = start
+    if names:
+        from fstseg.train.tagger.name_learner import learn_names
+
+        model = learn_names(model, names)
+    return model
+
+
+def require_apart(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:
+    """Refuse to write what was learned over a text that it was learned from."""
+    if output and output != "-" and os.path.isfile(output):
+        for path in inputs:
+            if path and os.path.isfile(path) and os.path.samefile(path, output):
+                raise InputError(output, None, "is an input, and would be lost; give -o a new name")
+
+
+def _read_list(path: StrPath, encoding: str | None) -> WordList:
+    """A user dictionary may serve: what it removes or splits is not listed."""
+    words: dict[str, tuple[float | None, str | None]] = {}
+    for entry in read_dictionary(path, encoding, LONGEST_MATCH):
+        if entry.count == 0 or entry.pieces:
+            words.pop(entry.word, None)
+        else:
+            words[entry.word] = entry.count, entry.tag
+    return words
+
+
+def _read(path: StrPath, encoding: str | None) -> list[Sentence]:
+    spellings: dict[str, str] = {}  # Equal words share one string.
+    sentences: list[Sentence] = [
+        list(map(spellings.setdefault, s, s)) for s in read_corpus(path, encoding)
+    ]
+    require_segmented(path, sentences)
+    return sentences

@@ -1,0 +1,1 @@
+"""Learning from text that is not segmented."""

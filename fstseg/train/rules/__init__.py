@@ -1,0 +1,1 @@
+"""Learning a standard's rules from a segmented sample."""

@@ -1,0 +1,231 @@
+# cython: language_level=3, infer_types=True
+# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
+"""Find the user's entries in a window, and bring them into the search.
+
+A marked word is imposed, and a split raises walls, before the model sees the window. The other
+entries compete in the chart: see `costs`.
+"""
+
+import cython
+from cython.cimports.fstseg.decode.decoder import Decoder, Overlay
+from cython.cimports.fstseg.decode.structs import (
+    CLOSED,
+    WALL,
+    Text,
+    Vector,
+    code_at,
+    push,
+    reserve,
+    text_of,
+)
+from cython.cimports.fstseg.decode.window import Window, imposed_at
+from cython.cimports.fstseg.decode.worker import Worker
+from cython.cimports.fstseg.model.layout import Index
+from cython.cimports.fstseg.user.costs import (
+    AMOUNT,
+    CLOSED_GATE,
+    IMPOSED_WALL,
+    LISTED_WORD,
+    NO_OBSTACLE,
+    Occurrence,
+    weigh_occurrences,
+)
+from cython.cimports.fstseg.user.trie import (
+    CODE_POINTS,
+    FIRST_NODE,
+    MARKED,
+    PREFIX,
+    REMOVED,
+    ROOT,
+    SPLIT,
+    UNMARKED,
+    Trie,
+    branch_of,
+    fold,
+    follower_bit,
+    has_bit,
+    opening_of,
+)
+from cython.cimports.libc.stdint import int32_t, uint32_t
+
+ROLES = REMOVED, SPLIT, UNMARKED, MARKED
+LONGEST_WORD = 256  # Code points. It bounds the work at each place of a text.
+
+_OBSTACLES = {
+    NO_OBSTACLE: "",
+    IMPOSED_WALL: "a marked entry or a forced split cuts it",
+    CLOSED_GATE: "it would cut a run of letters or digits, a marked entry, a URL or the like",
+    LISTED_WORD: "it would take a piece of a listed word; mark it with ! to force it",
+    AMOUNT: "it would take a piece of an amount; mark it with ! to force it",
+}
+
+
+@cython.final
+@cython.cclass
+class UserWords(Overlay):
+    """A user's entries at one moment. `trie` must not change; `tags` has the tags by number."""
+
+    trie = cython.declare(Trie, visibility="readonly")
+    tags: list
+
+    def __init__(self, trie: Trie, tags: list) -> None:
+        self.trie, self.tags = trie, tags
+
+    @property
+    def removals(self) -> Trie | None:
+        """The trie, if a word was ever removed."""
+        return self.trie if self.trie.has_removals else None
+
+    def tag_of(self, word: str) -> str | None:
+        return self.tags[self.trie.tag_of(word)]
+
+    def occurrences(self, decoder: Decoder, text: str) -> list[tuple[int, int, str]]:
+        """Start and end of each user word in a text, and why it cannot win there, or ""."""
+        worker, codes, listed = Worker(decoder.tables, decoder.settings), text_of(text), []
+        start: Index = 0
+        while start < codes.length:
+            start = decoder.search(worker, cython.address(codes), start, cython.NULL)
+            found, offsets = _occurrences(worker), worker.window.offsets
+            for i in range(worker.user_matches.size):
+                if found[i].role >= UNMARKED:
+                    reason = _OBSTACLES[found[i].obstacle]
+                    listed.append((offsets[found[i].start], offsets[found[i].end], reason))
+        return listed
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def constrain(self, worker: Worker) -> cython.int:
+        count = _find_starts(self.trie, worker.window, cython.address(worker.scratch))
+        if _walk(self.trie, worker, count) & (1 << MARKED | 1 << SPLIT):
+            _impose_marked(worker.window, _occurrences(worker), worker.user_matches.size)
+            _impose_splits(self.trie, worker.window, _occurrences(worker), worker.user_matches.size)
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1, check=False)
+    def reweigh(self, worker: Worker) -> cython.bint:
+        return worker.user_matches.size and weigh_occurrences(worker)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _occurrences(worker: Worker) -> cython.pointer[Occurrence]:
+    return cython.cast(cython.pointer[Occurrence], worker.user_matches.data)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _code(changes: cython.pointer[uint32_t], text: cython.pointer[Text], offset: Index) -> uint32_t:
+    return fold(changes, code_at(text, offset)) if offset < text.length else CODE_POINTS
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _find_starts(trie: Trie, window: Window, scratch: cython.pointer[Vector]) -> Index:
+    """List in `scratch` the clusters where a word may start. No branch depends on the text."""
+    changes, openings, singles = trie.alphabet.changes, trie.alphabet.openings, trie.has_singles
+    text, offsets = window.text, window.offsets
+    starts = cython.cast(cython.pointer[int32_t], reserve(scratch, 4 * window.size, 1))
+    count: Index = 0
+    for i in range(window.size):
+        first = _code(changes, cython.address(text), offsets[i])
+        second = _code(changes, cython.address(text), offsets[i] + 1)
+        possible = has_bit(openings, opening_of(first, second))
+        if singles:
+            possible |= has_bit(openings, opening_of(first, CODE_POINTS))
+        starts[count] = i
+        count += possible
+    return count
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _walk(trie: Trie, worker: Worker, count: Index) -> cython.int:
+    """List the occurrences at those starts, and return a bit for each role among them."""
+    changes, text, offsets = trie.alphabet.changes, worker.window.text, worker.window.offsets
+    starts = cython.cast(cython.pointer[int32_t], worker.scratch.data)
+    roles: cython.int = 0
+    worker.user_matches.size = 0
+    for i in range(count):
+        start: Index = starts[i]
+        end: Index = start
+        offset: Index = offsets[start]
+        node: uint32_t = ROOT
+        code = _code(changes, cython.address(text), offset)
+        if not trie.has_singles:  # Where the root's edges lead is known without them.
+            node, offset = FIRST_NODE + code, offset + 1
+            code = _code(changes, cython.address(text), offset)
+            end += offset == offsets[end + 1]
+        while end < worker.window.size:
+            branch = branch_of(trie.shards, node, code)
+            node, offset = branch.node, offset + 1
+            if offset == offsets[end + 1]:
+                end += 1
+                if branch.role != PREFIX:
+                    new = push(cython.address(worker.user_matches), cython.sizeof(Occurrence))
+                    cython.cast(cython.pointer[Occurrence], new)[0] = Occurrence(
+                        start, end, node, branch.role, branch.level, NO_OBSTACLE
+                    )
+                    roles |= 1 << branch.role
+            code = _code(changes, cython.address(text), offset)
+            if not branch.followers & follower_bit(code):
+                break
+    return roles
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _impose_marked(window: Window, found: cython.pointer[Occurrence], count: Index) -> cython.int:
+    """Of marked words that overlap, the leftmost wins, and then the longest."""
+    longest: Index = -1
+    for i in range(count):
+        start, end = found[i].start, found[i].end
+        if found[i].role == MARKED:
+            if imposed_at(window, start) == CLOSED or imposed_at(window, end) == CLOSED:
+                found[i].obstacle = CLOSED_GATE
+            elif window.has_imposed_wall(start, end):
+                found[i].obstacle = IMPOSED_WALL
+            else:
+                longest = i
+        if longest >= 0 and (i + 1 == count or found[i + 1].start > start):
+            window.impose_word(start, found[longest].end)
+            longest = -1
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _impose_splits(
+    trie: Trie, window: Window, found: cython.pointer[Occurrence], count: Index
+) -> cython.int:
+    """A split holds unless it lies inside a longer user word, or starts or ends inside a run."""
+    gates, offsets = window.gates, window.offsets
+    reach: Index = 0  # The farthest end of the words that start no later than this split.
+    seen: Index = 0
+    for i in range(count):
+        split = found[i]
+        while seen < count and found[seen].start <= split.start:
+            word, seen = found[seen], seen + 1
+            if word.role >= UNMARKED and gates[word.start] != CLOSED and gates[word.end] != CLOSED:
+                reach = max(reach, word.end)
+        if split.role != SPLIT or split.end <= reach:
+            continue
+        if gates[split.start] == CLOSED or gates[split.end] == CLOSED:
+            continue
+        for at in range(split.start + 1, split.end):
+            cut = branch_of(
+                trie.shards, split.node, CODE_POINTS + offsets[at] - offsets[split.start]
+            )
+            if cut.role == SPLIT and imposed_at(window, at) != CLOSED:
+                window.impose(at, WALL)
+    return 0

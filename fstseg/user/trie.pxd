@@ -1,0 +1,76 @@
+from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
+
+from fstseg.model.layout cimport Index, scramble
+
+cdef enum:
+    SHARDS = 1024
+    CODE_POINTS = 0x110000  # Also the base of the codes that mark where a split is cut.
+    ROOT = 1                # No node is 0, so an edge from 0 is an empty slot.
+    FIRST_NODE = 2          # Plus a code: where the root's edge for that code leads.
+    OPENING_BITS = 23
+
+cdef enum:  # Roles: what the user said of the word that ends at an edge.
+    PREFIX, REMOVED, SPLIT, UNMARKED, MARKED
+
+cdef struct Branch:         # An edge of the trie.
+    uint32_t source, code, node
+    uint32_t tag            # Its number, or 0.
+    uint16_t followers      # `follower_bit(code)` of each edge that leaves `node`.
+    uint8_t role
+    uint8_t level           # The number of bits in the word's count.
+
+cdef struct Shard:          # A hash table with linear probing. It always has an empty slot.
+    Branch* slots
+    uint32_t capacity, size
+
+
+cdef class Alphabet:
+    cdef uint32_t* changes  # By code point: what to XOR it with, to fold it.
+    cdef uint8_t* openings  # A Bloom filter of the first two codes of every word.
+
+cdef class Trie:
+    cdef Alphabet alphabet
+    cdef Shard shards[SHARDS]
+    cdef list stores        # The memory of each shard. Copies of a trie share it,
+    cdef bint owned[SHARDS] # and only a trie that owns a shard may write to it.
+    cdef uint32_t node_count
+    cdef bint has_singles, has_removals
+
+    cpdef Trie copy(self)
+    cpdef int put(self, str word, uint8_t role, double count, uint32_t tag, tuple cuts) except -1
+
+
+cdef inline uint32_t fold(const uint32_t* changes, uint32_t code) noexcept nogil:
+    return code ^ changes[code]
+
+cdef inline uint16_t follower_bit(uint32_t code) noexcept nogil:
+    return 1 << (code & 15)
+
+cdef inline uint64_t hash_of(uint32_t source, uint32_t code) noexcept nogil:
+    return scramble(<uint64_t> source << 32 | code) * 0xD6E8FEB86659FD93ULL
+
+cdef inline uint64_t opening_of(uint32_t first, uint32_t second) noexcept nogil:
+    """The bit of `openings`. For a word of one character, `second` is CODE_POINTS."""
+    return scramble(<uint64_t> first << 32 | second) >> (64 - OPENING_BITS)
+
+cdef inline bint has_bit(const uint8_t* bits, uint64_t number) noexcept nogil:
+    return bits[number >> 3] >> (number & 7) & 1
+
+cdef inline Index shard_of(uint64_t hashed) noexcept nogil:
+    return (hashed >> 22) & (SHARDS - 1)
+
+cdef inline Branch* home_in(const Shard* shard, uint64_t hashed) noexcept nogil:
+    return shard.slots + ((hashed >> 32) * shard.capacity >> 32)
+
+cdef inline Branch* slot_in(const Shard* shard, uint32_t source, uint32_t code) noexcept nogil:
+    """The edge, or the empty slot where it would go."""
+    cdef Branch* slot = home_in(shard, hash_of(source, code))
+    while slot.source and (slot.source != source or slot.code != code):
+        slot += 1
+        if slot == shard.slots + shard.capacity:
+            slot = shard.slots
+    return slot
+
+cdef inline const Branch* branch_of(const Shard* shards, uint32_t source, uint32_t code) noexcept nogil:
+    """The edge, or an empty slot, which is no word and has no followers."""
+    return slot_in(shards + shard_of(hash_of(source, code)), source, code)
