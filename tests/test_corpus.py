@@ -5,9 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fstseg.errors import InputError
-from fstseg.files.corpus import holds_names, read_corpus, read_names, require_segmented
+from fstseg.files.corpus import holds_names, read_corpus, read_names, read_tagged, require_segmented
 
 SENTENCES = [["中央", "电台", "报道", "1/2"], ["#", "[", "/", "]"]]
+TAGS = [["NN", "NN", "VV", "CD"], ["PU"] * 4]
 
 
 @pytest.fixture(scope="module")
@@ -25,10 +26,42 @@ def conllu(words, separator="\t"):
     return "".join(separator.join(row) + "\n" for row in rows)
 
 
+def by_character(row, separator="\n", labels="BMES"):
+    """SENTENCES with each character and its place in its word put into `row`."""
+    begin, middle, end, single = labels
+
+    def rows(word):
+        places = [begin, *middle * (len(word) - 2), end] if word[1:] else [single]
+        return map(row.format, word, places)
+
+    sentences = (separator.join(row for word in words for row in rows(word)) for words in SENTENCES)
+    return "\n\n".join(sentences)
+
+
+def by_word(row):
+    """SENTENCES with each word's number, the word and its tag put into `row`."""
+    return "\n".join(
+        "".join(row.format(n, *pair) + "\n" for n, pair in enumerate(zip(*both, strict=True), 1))
+        for both in zip(SENTENCES, TAGS, strict=True)
+    )
+
+
 @pytest.mark.parametrize(
     "text",
     [
         "中央 电台 报道 1/2\n# [ / ]",
+        "中央/ 电台/ 报道/ 1/2/\n#/ [/ // ]/ \n",
+        "中央/ 电台/ 报道/ 1/2\n#/ [/ // ]\n",
+        "中央 / 电台 / 报道 / 1/2\n# / [ / / / ]\n",
+        by_character("{}/{}", " "),
+        by_character("{}/{}", "  ", "bmes"),
+        by_character("{}\t{}", labels="bmes"),
+        by_character("{}\t{}", labels="BIIB"),
+        by_character("{} CN {}"),
+        by_character("{} {}-SEG"),
+        by_character("{} {}-SEG", labels="BIIB"),
+        by_character("{1}\t{0}"),
+        by_word("{}\t{}"),
         "\ufeff中央  电台  报道  1/2  \r\n\r\n\ufeff#\u3000[\u3000/\t]\r\n\r\n",
         "19980101-01-001-001/m  [中央/n  电台/n]nt  报道{dao4}/v  1/2/m\n#/w  [/w  //w  ]/w\n",
         "[中央/n 电台/n]/nt 报道/vn 1/2/m\n#/w [/w //w ]/w\n",
@@ -44,10 +77,66 @@ def test_every_layout_gives_the_same_words(save, text):
 
 
 @pytest.mark.parametrize(
-    "line", ["时速 80 km/h", "km/h", "1/2 3/4", "AC/DC 和 TCP/IP", "1 月 2 日 ， 他 到 了 北京 。"]
+    "text",
+    [
+        "[中央/NN 电台/NN]nt 报道/VV 1/2/CD\n#/PU [/PU //PU ]/PU\n",
+        "中央#NN 电台#NN 报道#VV 1/2#CD\n##PU [#PU /#PU ]#PU\n",
+        by_word("{1}\t{2}"),
+        by_word("{1} {2}"),
+        by_word("{1} {2} B-NP"),
+        by_word("{1}\t{2}\tO"),
+        by_word("{0}\t{1}\t{2}"),
+        by_word("{0}\t{1}\t_\t{2}\t{2}\t_\t0\tROOT"),  # CoNLL-X
+        by_word("{0}\t{1}\t{1}\t{1}\t{2}\t{2}\t_\t_\t0\t0\tROOT\tROOT\t_\t_"),  # CoNLL-2009
+        by_word("nw/xinhua/00 0 {0} {1} {2} * - - - - * -"),  # OntoNotes
+        "中 B-NN\n央 E-NN\n电 B-NN\n台 E-NN\n报 B-VV\n道 E-VV\n1 B-CD\n/ M-CD\n2 E-CD\n\n"
+        "# S-PU\n[ S-PU\n/ S-PU\n] S-PU\n",
+    ],
 )
-def test_plain_text_is_not_taken_for_another_layout(save, line):
-    assert list(read_corpus(save(line))) == [line.split()]
+def test_every_tagged_layout_gives_the_same_words_and_tags(save, text):
+    found = [sentence[1:] for sentence in read_tagged(save(text))]
+    assert found == [(words, tags, None) for words, tags in zip(SENTENCES, TAGS, strict=True)]
+
+
+@pytest.mark.parametrize(
+    ("upos", "xpos", "expected"),
+    [
+        (["PRON", "PUNCT"], ["PRP", "."], (["PRP", "."], ["PRON", "PUNCT"])),
+        (["PRON", "_"], "__", (["PRON", None], ["PRON", None])),
+        ("__", ["PRP", "."], (["PRP", "."], None)),
+        ("__", "__", (None, None)),
+    ],
+)
+def test_conllu_gives_its_own_tags_and_the_universal_ones(save, upos, xpos, expected):
+    rows = zip("12", ["我们", "。"], upos, xpos, strict=True)
+    text = "".join("{}\t{}\t_\t{}\t{}\t_\t0\troot\t_\t_\n".format(*row) for row in rows)
+    assert list(read_tagged(save(f"# newdoc\n{text}"))) == [(2, ["我们", "。"], *expected)]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("时速 80 km/h", "km/h", "1/2 3/4", "AC/DC 和 TCP/IP", "1 月 2 日 ， 他 到 了 北京 。"),
+        *("维生素 C", "是 / 否 都 行", "走 !\n好 .\n谁 ?", "1 号 来\n2 号 走\n3 号 回"),
+        *("他 用 Java\n我 学 Go\n你 写 C", "a b\nc d\ne f"),
+    ],
+)
+def test_plain_text_is_not_taken_for_another_layout(save, text):
+    expected = [(n, line.split(), None, None) for n, line in enumerate(text.split("\n"), 1)]
+    assert list(read_tagged(save(text))) == expected
+
+
+@pytest.mark.parametrize("row", ["我们 喜欢 你\t1\n", "s1\t我们 喜欢 你\n", "我们 喜欢\tr v\n"])
+def test_sentences_among_other_columns_are_refused(save, row):
+    with pytest.raises(InputError, match="other columns"):
+        list(read_corpus(save(row * 3)))
+
+
+@pytest.mark.parametrize("row", ["{}们 500 n\n", "{}们\t500\n"])
+def test_a_dictionary_is_not_a_corpus(save, row):
+    path = save("".join(row.format(chr(0x4E00 + n)) for n in range(99)))
+    with pytest.raises(InputError, match="--lexicon"):
+        require_segmented(path, list(read_corpus(path)))
 
 
 def test_conllu_ranges_and_empty_nodes_are_not_words(save):
@@ -70,6 +159,10 @@ def test_a_broken_row_names_its_line(save):
         "李 B-PER\n明 I-PER\n王 B-PER\n红 I-PER\n在 O\n新 B-LOC\n北 I-LOC\n",
         "李\tB-NAME\n明\tE-NAME\n王\tB-NAME\n红\tE-NAME\n在\tS-TITLE\n新\tB-GPE\n北\tE-GPE\n",
         "-DOCSTART- -X- O\n\n李明 NR I-PER\n王红 NR B-PER\n  O\n在 P O\n新北 NR I-LOC\n",
+        "李 B-NR\n明 I-NR\n王 B-NR\n红 I-NR\n在 O\n新 B-NS\n北 I-NS\n",
+        "李/B-PER 明/I-PER 王/B-PER 红/I-PER 在/O 新/B-LOC 北/I-LOC\n",
+        "李0\tB-PER.NAM\n明1\tI-PER.NAM\n王0\tB-PER.NAM\n红1\tI-PER.NAM\n在0\tO\n"
+        "新0\tB-GPE.NAM\n北1\tI-GPE.NAM\n",
     ],
 )
 def test_names_are_spans_by_token_or_by_character(save, text):
@@ -86,9 +179,25 @@ def test_a_corpus_holds_no_names(save, text):
         list(read_names(save(text)))
 
 
-def test_names_by_character_are_not_taken_for_words(save):
+def test_nt_is_an_organization_among_names_and_a_time_among_words(save):
+    assert list(read_names(save("央 B-NT\n行 I-NT\n说 O\n"))) == [
+        ("央行说", ((0, 2, "organization"),))
+    ]
+    for stop, tag in ("S-PU", "PU"), ("O", None):
+        path = save(f"今 B-NT\n天 I-NT\n走 B-VV\n。 {stop}\n")
+        assert not holds_names(path)
+        assert list(read_tagged(path)) == [(1, ["今天", "走", "。"], ["NT", "VV", tag], None)]
+
+
+def test_names_of_only_other_kinds_are_refused(save):
+    with pytest.raises(InputError, match="B-BRAND"):
+        list(read_names(save("美 B-BRAND\n的 I-BRAND\n锅 O\n")))
+
+
+@pytest.mark.parametrize("text", ["李 B-PER\n明 I-PER\n", "口0\tO\n腔1\tO\n"])
+def test_names_by_character_are_not_taken_for_words(save, text):
     with pytest.raises(InputError, match="by character"):
-        list(read_corpus(save("李 B-PER\n明 I-PER\n")))
+        list(read_corpus(save(text)))
 
 
 @pytest.mark.parametrize(
@@ -122,8 +231,9 @@ openings = st.sampled_from(
 def test_any_file_gives_sound_sentences_or_a_clear_error(save, opening, rows):
     path = save(opening + "\n".join(separator.join(cells) for cells, separator in rows))
     try:
-        for words in read_corpus(path):
+        for _, words, tags, _ in read_tagged(path):
             assert words and " ".join(words).split() == words
+            assert tags is None or len(tags) == len(words)
         for text, spans in read_names(path):
             assert all(0 <= start < end <= len(text) for start, end, _ in spans)
     except InputError as error:

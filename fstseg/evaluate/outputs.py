@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from fstseg.errors import InputError, StrPath
 from fstseg.evaluate.coverage import Arc, best_path
 from fstseg.evaluate.words import describe_difference
-from fstseg.files.corpus import number_sentences
+from fstseg.files.corpus import parse_corpus
 from fstseg.files.lines import name_of, read_lines
 
 _DELIMITERS = (" / ", " | ", "/ ", "/", "|")  # Other than spaces; jieba's command uses the first.
@@ -32,7 +32,7 @@ def read_sentences(path: StrPath, encoding: str | None = None) -> Iterator[Sente
             break
     if opening and _is_record(opening[-1]):
         return _read_records(path, chain(opening, lines))
-    return (Sentence(*row) for row in number_sentences(path, chain(opening, lines)))
+    return (Sentence(s.line, s.words) for s in parse_corpus(path, chain(opening, lines)))
 
 
 def pair_up(

@@ -1,35 +1,65 @@
-"""Annotated text: segmented corpora, and sentences with their names marked.
+"""Annotated text: segmented corpora, with or without tags, and sentences with their names marked.
 
-`read_corpus` gives words and `read_names` gives names. A file's opening lines settle its layout:
+`read_corpus` gives words, `read_tagged` words with their tags, and `read_names` names. A file's
+opening lines settle its layout:
 
-    plain      迈向  新  世纪                     a sentence a line
-    tagged     [中央/n 电台/n]nt 报道/v           a sentence a line
-    columns    CoNLL-U, IOB2, BIO or BMES         a token a line, a blank line after a sentence
+    plain      迈向  新  世纪      迈向/ 新/ 世纪        a sentence a line
+    inline     [中央/n 电台/n]nt   迈/B 向/E             a sentence a line, each token with a label
+    columns    CoNLL, word and tag, BMES or BIO          a token a line, then a blank line
+
+`columns.py` says what the labels of the last two mean.
 """
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from fstseg.errors import InputError, StrPath
+from fstseg.files.columns import (
+    INDEXED_CHARACTER,
+    MOST,
+    NAME_LABEL,
+    PLACE_LABEL,
+    TOKEN_ID,
+    Columns,
+    find_columns,
+    kind_of,
+)
 from fstseg.files.lines import BOM, name_of, read_lines
-from fstseg.text.kinds import KIND_OF_TAG
 
 Line = tuple[int, str]
-Row = tuple[int, list[str]]  # A line's number, and its words or cells.
+Rows = tuple[int, list[list[str]]]  # A sentence's first line, and the cells of each of its tokens.
 
 _OPENING_LINES = 500
-_MOST = 0.8  # The share of a file's opening that must fit a layout.
 _LONGEST_USUAL_WORD = 8
+_DELIMITERS = (" / ", " | ", "/ ", "| ")  # Between words, as jieba and its examples write them.
+_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}")  # People's Daily opens each line with one.
+_COMMENT = re.compile(r"-DOCSTART-|#(?!\S*(?:\t|(?: +(?![a-z]{4})[\w.-]+){1,3}\s*$))", re.ASCII)
 
-_TAGGED = re.compile(
-    r"(?:\[(?=.+[/_]))?(.+?)(?:\{[a-z]+\d\})?[/_][A-Za-z]+\d*(?:\]/?[A-Za-z]*){0,4}"
-)
-_LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}")
-_TOKEN_ID = re.compile(r"\d+(?:[-.]\d+)?")
-_NAME_LABEL = re.compile(r"O|[BIMELSU][-_][A-Za-z][\w.-]*")
+# A word and its label, less the brackets around a phrase and the pinyin of 报道{dao4}.
+_INLINE = [
+    re.compile(
+        rf"(?:\[(?=.+{mark}))?(.+?)(?:\{{[a-z]+\d\}})?{mark}"
+        rf"([A-Za-z](?:(?!{mark})[\w.-])*|[-,.:()/]|``|'')(?:\]/?[A-Za-z]*){{0,4}}",
+        re.ASCII,
+    )
+    for mark in "/_#"
+]
+
+
+class TaggedSentence(NamedTuple):
+    """The words that start at a line. A list of tags has one for each word, or None for a gap.
+
+    tags   the corpus's own: CoNLL-U's XPOS, or its UPOS if it has no other. None if it has none.
+    upos   Universal tags, if the corpus has them
+    """
+
+    line: int
+    words: list[str]
+    tags: list[str | None] | None = None
+    upos: list[str | None] | None = None
 
 
 class Span(NamedTuple):
@@ -47,50 +77,48 @@ class NamedSentence(NamedTuple):
     spans: tuple[Span, ...]
 
 
-class _Columns(NamedTuple):
-    """Where a file with a token a line keeps things."""
-
-    token: int
-    name_label: int | None = None
-    place_label: int | None = None  # B, M, E or S: the character's place in its word.
-
-
 def read_corpus(path: StrPath, encoding: str | None = None) -> Iterator[list[str]]:
     """The words of each sentence that has any. No word holds whitespace."""
-    return (words for _, words in number_sentences(path, read_lines(path, encoding)))
+    return (sentence.words for sentence in read_tagged(path, encoding))
 
 
-def number_sentences(path: StrPath, lines: Iterable[str]) -> Iterator[Row]:
-    """The sentences in the lines of a corpus, each with the number of its first line."""
+def read_tagged(path: StrPath, encoding: str | None = None) -> Iterator[TaggedSentence]:
+    """The sentences of `read_corpus`, with whatever tags the corpus has."""
+    return parse_corpus(path, read_lines(path, encoding))
+
+
+def parse_corpus(path: StrPath, lines: Iterable[str]) -> Iterator[TaggedSentence]:
+    """`read_tagged` for lines that are already being read."""
     opening, numbered = _peek(lines)
-    if columns := _find_columns(opening):
-        if columns.name_label is not None and _is_by_character(opening, columns):
+    sentences: Iterator[TaggedSentence]
+    if labelled := _find_labels(path, opening, numbered):
+        columns, rows = labelled
+        if not columns.has_words:
             raise InputError(name_of(path), None, "marks names by character, so it has no words")
-        for rows in _read_rows(path, numbered, columns):
-            if words := _words_of(rows, columns):
-                yield rows[0][0], words
-        return
-    split: Callable[[str], list[str]] = _untag if _is_tagged(opening) else str.split
-    for number, line in numbered:
-        if words := split(line):
-            yield number, words
+        sentences = (_sentence(line, tokens, columns) for line, tokens in rows)
+    else:
+        sentences = _read_plain(path, opening, numbered)
+    yield from (sentence for sentence in sentences if sentence.words)
 
 
 def require_segmented(path: StrPath, sentences: Sequence[Sequence[str]]) -> None:
     """Refuse a corpus that cannot teach where words end, and say why."""
     sample = sentences[:: len(sentences) // 2000 + 1]
-    lengths = [len(word) for words in sample for word in words if not word.isascii()]
+    chinese = [word for words in sample for word in words if not word.isascii()]
+    lengths = list(map(len, chinese))
+    remedy = "give a sentence a line, with spaces between its words"
     if not any(sample):
         reason = "it is empty"
-    elif len(sample) > 1 and sum(len(words) == 1 for words in sample) > _MOST * len(sample):
+    elif len(sample) > 1 and sum(len(words) == 1 for words in sample) > MOST * len(sample):
         reason = "most lines have no space in them"
     elif sum(n for n in lengths if n > _LONGEST_USUAL_WORD) > sum(lengths) / 2:
         reason = f"most of it is in runs of over {_LONGEST_USUAL_WORD} characters with no space"
-    elif len(lengths) > 200 and max(lengths) == 1:
+    elif len(lengths) > 50 and max(lengths) == 1:
         reason = "every character stands alone"
+    elif len(sample) == 1 and len(chinese) > 50 and len(set(chinese)) > 0.99 * len(chinese):
+        reason, remedy = "its words do not recur", "give a list of words as --lexicon"
     else:
         return
-    remedy = "give a sentence a line, with spaces between its words"
     raise InputError(name_of(path), None, f"is not segmented text: {reason}; {remedy}")
 
 
@@ -98,22 +126,27 @@ def holds_names(path: StrPath, encoding: str | None = None) -> bool:
     """Whether `read_names` reads this file. False for a pipe, which looking would use up."""
     if path == "-" or (os.path.exists(path) and not os.path.isfile(path)):
         return False
-    columns = _find_columns(_peek(read_lines(path, encoding))[0])
-    return columns is not None and columns.name_label is not None
+    labelled = _find_labels(path, *_peek(read_lines(path, encoding)))
+    return labelled is not None and labelled[0].name is not None
 
 
 def read_names(path: StrPath, encoding: str | None = None) -> Iterator[NamedSentence]:
     """The sentences of an IOB2, BIO or BIOES file. Names of other kinds are left out."""
-    opening, numbered = _peek(read_lines(path, encoding))
-    columns = _find_columns(opening)
-    if columns is None or columns.name_label is None:
+    labelled = _find_labels(path, *_peek(read_lines(path, encoding)))
+    if labelled is None or (column := labelled[0].name) is None:
         problem = "marks no names; give a token a line, with a label such as B-PER or O after it"
         raise InputError(name_of(path), None, problem)
-    for rows in _read_rows(path, numbered, columns):
-        tokens = ["".join(cells[columns.token].split()) for _, cells in rows]
-        labels = [cells[columns.name_label] for _, cells in rows]
+    columns, rows = labelled
+    seen: set[str] = set()
+    for _, sentence in rows:
+        tokens = ["".join(_token(cells, columns).split()) for cells in sentence]
+        labels = [cells[column] or "O" for cells in sentence]
+        seen.update(labels)
         if text := "".join(tokens):
             yield NamedSentence(text, _spans(tokens, labels))
+    if (others := sorted(seen - {"O"})) and not any(map(kind_of, others)):
+        problem = f"marks only names such as {others[0]}; label them PER, LOC or ORG"
+        raise InputError(name_of(path), None, problem)
 
 
 def _peek(lines: Iterable[str]) -> tuple[list[str], Iterator[Line]]:
@@ -124,100 +157,127 @@ def _peek(lines: Iterable[str]) -> tuple[list[str], Iterator[Line]]:
     return [line for _, line in opening if line.strip()], chain(opening, numbered)
 
 
-def _is_tagged(opening: list[str]) -> bool:
-    tokens = [token for line in opening for token in line[:1000].split()]
-    tagged = [token for token in tokens if _TAGGED.fullmatch(token)]
-    return len(tagged) > _MOST * len(tokens) and not all(map(str.isascii, tagged))
+def _read_plain(
+    path: StrPath, opening: list[str], lines: Iterable[Line]
+) -> Iterator[TaggedSentence]:
+    """A sentence a line, with whitespace or one of `_DELIMITERS` between its words."""
+    sample = [" ".join(line[:1000].split()) for line in opening]
+    gaps = sum(line.count(" ") for line in sample)
+    for mark in _DELIMITERS:
+        if sum(line.count(mark) for line in sample) * mark.count(" ") > MOST * gaps:
+            ends_lines = sum(line.endswith(mark.rstrip()) for line in sample) > MOST * len(sample)
+            spaced = ((n, " ".join(line.split()) + " " * ends_lines) for n, line in lines)
+            return (TaggedSentence(n, line.replace(mark, " ").split()) for n, line in spaced)
+    return (TaggedSentence(number, line.split()) for number, line in lines)
 
 
-def _untag(line: str) -> list[str]:
-    words = [match[1] if (match := _TAGGED.fullmatch(token)) else token for token in line.split()]
-    return words[1:] if words and _LINE_ID.fullmatch(words[0]) else words
+def _find_labels(
+    path: StrPath, opening: list[str], lines: Iterable[Line]
+) -> tuple[Columns, Iterator[Rows]] | None:
+    """The layout and the rows of a corpus whose tokens have labels."""
+    rows = [_cells(line) for line in opening if not _COMMENT.match(line)]
+    if len(rows) > 2 and sum(map(_is_sentence_in_table, rows)) > MOST * len(rows):
+        problem = "has sentences among other columns; keep only theirs, as with `cut -f`"
+        raise InputError(name_of(path), None, problem)
+    tokens = [token for line in opening for token in line[:1000].split()][:5000]
+    for pattern in _INLINE:
+        pairs = [[*match.groups()] for match in map(pattern.fullmatch, tokens) if match]
+        if len(pairs) > MOST * len(tokens) and not all(word.isascii() for word, _ in pairs):
+            inline = find_columns(pairs, inline=True)
+            return inline and (inline, _read_inline(lines, pattern))
+    columns = find_columns([cells for cells in rows if len(cells) > 1 or not _is_label(cells[0])])
+    return columns and (columns, _read_columns(path, lines, columns))
+
+
+def _is_label(cell: str) -> bool:
+    """Whether a line holds only the label of a space."""
+    return bool(NAME_LABEL.fullmatch(cell) or PLACE_LABEL.fullmatch(cell))
+
+
+def _is_sentence_in_table(cells: list[str]) -> bool:
+    return len(cells) > 1 and any(" " in cell and not cell.isascii() for cell in cells)
+
+
+def _read_inline(lines: Iterable[Line], pattern: re.Pattern[str]) -> Iterator[Rows]:
+    for number, line in lines:
+        rows = [
+            [*match.groups()] if (match := pattern.fullmatch(token)) else [token, ""]
+            for token in line.split()
+        ]
+        yield number, rows[1:] if rows and _LINE_ID.fullmatch(rows[0][0]) else rows
 
 
 def _cells(line: str) -> list[str]:
     if "\t" in line.strip():
         return [cell.strip() for cell in line.rstrip().split("\t")]
-    cells = line.split()
-    return ["", *cells] if len(cells) == 1 and line[0].isspace() else cells  # A labelled space.
+    return line.split()
 
 
-def _is_comment(line: str) -> bool:
-    if line.startswith("#"):  # Unless it is the token #, with its label.
-        return not re.fullmatch(rf"#\S*\s+(?:\S+\s+)?(?:{_NAME_LABEL.pattern}|[BMES])\s*", line)
-    return line.startswith("-DOCSTART-")
-
-
-def _find_columns(opening: list[str]) -> _Columns | None:
-    rows = [_cells(line) for line in opening if not _is_comment(line)]
-
-    def holds(column: int, pattern: str | re.Pattern[str]) -> bool:
-        cells = [row[column] for row in rows if len(row) > max(column, 1)]
-        return sum(bool(re.fullmatch(pattern, cell)) for cell in cells) > _MOST * len(rows)
-
-    numbered = holds(0, _TOKEN_ID)
-    if numbered and holds(2, _NAME_LABEL):
-        return _Columns(token=1, name_label=2)
-    if numbered and _counts_tokens(rows):
-        return _Columns(token=1)
-    if holds(-1, _NAME_LABEL):
-        return _Columns(token=0, name_label=-1)
-    if holds(1, "[BMIES]"):
-        return _Columns(token=0, place_label=1)
-    return None
-
-
-def _counts_tokens(rows: list[list[str]]) -> bool:
-    """Whether rows are CoNLL-U's, and not sentences that open with a number."""
-    return sum(len(row) == 10 for row in rows) > _MOST * len(rows) and any(
-        row[0] == "1" and (row[6].isdigit() or row[6] == "_") for row in rows if len(row) == 10
-    )
-
-
-def _is_by_character(opening: list[str], columns: _Columns) -> bool:
-    rows = (_cells(line) for line in opening if not _is_comment(line))
-    tokens = (row[columns.token] for row in rows if len(row) > 1)
-    return all(len(token) == 1 or token.isascii() for token in tokens)
-
-
-def _read_rows(path: StrPath, lines: Iterable[Line], columns: _Columns) -> Iterator[list[Row]]:
+def _read_columns(path: StrPath, lines: Iterable[Line], columns: Columns) -> Iterator[Rows]:
     """The rows of each sentence, checked against the file's layout."""
     for filled, group in groupby(lines, key=lambda line: bool(line[1].strip())):
-        rows: list[Row] = []
+        first = 0
+        rows: list[list[str]] = []
         for number, line in group if filled else ():
-            if _is_comment(line):
+            if _COMMENT.match(line) or (columns.numbered and line.startswith("#")):
                 continue
             cells = _cells(line)
+            if line[0].isspace() and "".join(cells).isascii():  # The token may be a space.
+                cells = [""] * (columns.width - len(cells)) + cells
             if expected := _missing(cells, columns):
                 raise InputError(name_of(path), number, f"expected {expected}, as on other lines")
-            if columns.token == 1 and cells[0] == "1" and rows:  # The blank line was left out.
-                yield rows
+            if columns.numbered and not cells[0].isdecimal():  # A range, or an empty node.
+                continue
+            if columns.numbered and cells[0] == "1" and rows and rows[-1][0] != "0":
+                yield first, rows  # The blank line was left out.
                 rows = []
-            if columns.token == 0 or cells[0].isdigit():  # Ranges and empty nodes are no words.
-                rows.append((number, cells))
+            first = first if rows else number
+            rows.append(cells)
         if rows:
-            yield rows
+            yield first, rows
 
 
-def _missing(cells: list[str], columns: _Columns) -> str | None:
+def _missing(cells: list[str], columns: Columns) -> str | None:
     """What a row should hold and does not."""
-    if columns.token == 1 and (len(cells) < 3 or not _TOKEN_ID.fullmatch(cells[0])):
+    if columns.numbered and not TOKEN_ID.fullmatch(cells[0]):
         return "a token's number, the token and its annotation"
-    if (column := columns.name_label) and (
-        len(cells) < 2 or not _NAME_LABEL.fullmatch(cells[column])
-    ):
+    token, place, name, tag, upos = columns[:5]
+    whole = len(cells) > max(token, place or 0, name or 0, tag or 0, upos or 0)
+    if name is not None and not (whole and NAME_LABEL.fullmatch(cells[name])):
         return "a token and a label such as B-PER or O"
-    if (column := columns.place_label) and (len(cells) < 2 or cells[column] not in tuple("BMIES")):
+    if place is not None and not (
+        whole and (PLACE_LABEL.fullmatch(cells[place]) or cells[place] == "O")
+    ):
         return "a character and one of B, M, E and S"
-    return None
+    return None if whole else "a word and its tag"
 
 
-def _words_of(rows: list[Row], columns: _Columns) -> list[str]:
-    parts = []
-    for _, cells in rows:
-        continues = columns.place_label and cells[columns.place_label] in "MIE"
-        parts += ["" if continues else " ", cells[columns.token]]
-    return "".join(parts).split()
+def _token(cells: list[str], columns: Columns) -> str:
+    token = cells[columns.token]
+    return match[1] if columns.indexed and (match := INDEXED_CHARACTER.fullmatch(token)) else token
+
+
+def _sentence(line: int, rows: list[list[str]], columns: Columns) -> TaggedSentence:
+    """The words of some rows. Each has the tags of the row that it starts in."""
+    words: list[str] = []
+    starts: list[list[str]] = []
+    unfinished = False
+    for cells in rows:
+        place = "S" if columns.place is None else cells[columns.place].upper() or "S"
+        pieces = _token(cells, columns).split()
+        if pieces and unfinished and (place[0] in "IMEL" or place in ("B2", "B3")):
+            words[-1] += pieces.pop(0)
+        words += pieces
+        starts += [cells] * len(pieces)
+        unfinished = place[0] in "BIM" and bool(cells[columns.token])
+
+    def tags_in(column: int | None) -> list[str | None] | None:
+        if column is None:
+            return None
+        tags = (cells[column][2 if column == columns.place else 0 :] for cells in starts)
+        return [None if tag in ("", "_") else tag for tag in tags]
+
+    return TaggedSentence(line, words, tags_in(columns.tag), tags_in(columns.upos))
 
 
 def _spans(tokens: list[str], labels: list[str]) -> tuple[Span, ...]:
@@ -226,8 +286,7 @@ def _spans(tokens: list[str], labels: list[str]) -> tuple[Span, ...]:
     open_kind = None
     for token, label in zip(tokens, labels, strict=True):
         start, end = end, end + len(token)
-        place, tag = label[0], label[2:].upper().removesuffix(".NAM")
-        kind = KIND_OF_TAG.get(tag) or KIND_OF_TAG.get(tag.lower())
+        place, kind = label[0], kind_of(label)
         if kind and kind == open_kind and place in "IMEL":
             spans[-1] = spans[-1]._replace(end=end)
         elif kind:
