@@ -1,18 +1,19 @@
 """Lattices as OpenFst acceptors, one by one or in an archive."""
 
-import shutil
-import tempfile
+import struct
+from array import array
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 import pynini
 import pywrapfst
 
-from fstseg.errors import FstsegError, StrPath
+from fstseg.errors import StrPath
 from fstseg.files.output import open_output
 from fstseg.fst.arrays import build
 from fstseg.lattice import Lattice, formats, weights
+
+_STTABLE_MAGIC, _STTABLE_VERSION = 2125656924, 1
 
 
 def from_lattice(lattice: Lattice, symbols: pywrapfst.SymbolTable | None = None) -> pynini.Fst:
@@ -49,17 +50,15 @@ def from_lattice(lattice: Lattice, symbols: pywrapfst.SymbolTable | None = None)
 def write_far(lattices: Iterable[Lattice], path: StrPath | None) -> None:
     """An archive of acceptors, keyed by line number from 1, each with its own symbols.
 
-    OpenFst writes only to a name, and keeps quiet if that fails, so the archive is made aside
-    and opened once before it goes to `path`, or for None to standard output.
+    The layout is OpenFst's STTable. Its own writer takes only a file's name, and after a failure
+    goes on, with a message for each acceptor.
     """
-    with open_output(path) as output, tempfile.TemporaryDirectory() as folder:
-        draft = Path(folder, "lattices.far")
-        writer = pywrapfst.FarWriter.create(draft)
+    with open_output(path) as output:
+        position = output.write(struct.pack("=ii", _STTABLE_MAGIC, _STTABLE_VERSION))
+        positions = array("q")
         for number, lattice in enumerate(lattices, 1):
-            writer.add(formats.key(number), from_lattice(lattice))
-        failed = writer.error()
-        del writer  # Only this writes the index.
-        if failed or pywrapfst.FarReader.open(draft).error():
-            raise FstsegError(f"could not write {draft}; free some space, or set TMPDIR")
-        with draft.open("rb") as archive:
-            shutil.copyfileobj(archive, output)
+            key, acceptor = formats.key(number).encode(), from_lattice(lattice).write_to_string()
+            positions.append(position)
+            position += output.write(struct.pack("=i", len(key)) + key + acceptor)
+        count = struct.pack("=q", len(positions))
+        output.write(count + positions.tobytes() + count)
