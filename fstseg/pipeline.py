@@ -19,6 +19,7 @@ from cython.cimports.fstseg.decode.structs import Text, Vector, release, reserve
 from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import USER_KIND, USER_LABEL, Index
+from cython.cimports.fstseg.standard.lattice_rewriter import LatticeRewriter
 from cython.cimports.fstseg.standard.rewriter import Rewriter
 from cython.cimports.fstseg.terms.rivals import Term, append_terms
 from cython.cimports.libc.stdint import int64_t, uint8_t
@@ -47,6 +48,7 @@ class _Job:
     """One call's worker, and what it has made so far. Calls use a job again."""
 
     worker: Worker
+    lattice_rewriter: LatticeRewriter  # Made when first needed.
     text: Text
     constraints: cython.pointer[cython.const[uint8_t]]
     ends: Vector  # Of each word, in code points.
@@ -149,27 +151,23 @@ class Pipeline:
         """The packed arcs within `beam` nats of the best path, and where `cut`'s tokens end."""
         if self.decoder.maxmatch is not None:
             raise FstsegError("maximum matching weighs no paths, so it has no lattice; use unigram")
-        job, windows = self._start(text, constraints), []
+        job = self._start(text, constraints)
         job.path = Path(Window(self.decoder.tables))
+        if self.rewriter is not None and job.lattice_rewriter is None:
+            job.lattice_rewriter = LatticeRewriter(self.rewriter.book, job.worker.window)
         ticks: int64_t = max(beam_ticks(beam), self.decoder.settings.beam)
         arcs: Vector = Vector(cython.NULL, 0, 0)
         start: Index = 0
         try:
-            while start < job.text.length:
-                with cython.nogil:
-                    start = _run_window(self, job, start, ENDS | PATH)
+            with cython.nogil:
+                while start < job.text.length:
+                    start, first = _run_window(self, job, start, ENDS | PATH), arcs.size
                     job.worker.search.append_lattice(cython.address(arcs), ticks)
-                if self.rewriter is not None:
-                    window: Window = Window(self.decoder.tables)
-                    window.append(job.worker.window)
-                    windows.append(window)
+                    if job.lattice_rewriter is not None:
+                        job.lattice_rewriter.rewrite(cython.address(arcs), first)
             packed = _bytes_of(arcs, cython.sizeof(Arc))
         finally:
             release(cython.address(arcs))
-        if self.rewriter is not None:
-            from fstseg.standard.lattice_rewriter import rewritten
-
-            packed = rewritten(packed, self.rewriter.book, windows)
         if self.annotator is not None:
             packed = _with_kinds(packed, self.annotator.annotate(_plain(text), job.path))
         ends = [_ends(job)[i] for i in range(job.ends.size)]

@@ -11,13 +11,13 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 from pathlib import Path
 
+from fstseg.decode.arcs import ARC
 from fstseg.files.corpus import read_corpus
 from fstseg.model import parts
 from fstseg.model.assembly import LEARNED_PARTS
 from fstseg.model.model import Model, read_parts
 from fstseg.model.parameters import Parameters
 from fstseg.segmenter import Segmenter
-from fstseg.standard.lattice_rewriter import ARC
 from fstseg.train.crf.gold import Sentence, text_of
 from fstseg.train.crf.vocabulary import WordList, folded_list
 from fstseg.train.trainer import Options, train

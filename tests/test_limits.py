@@ -132,8 +132,8 @@ def test_model_past_a_lowered_limit_is_refused(refusal, monkeypatch, limit, comm
 
 
 def test_standard_that_spends_its_steps_on_a_lattice_is_refused(monkeypatch):
-    monkeypatch.setattr("fstseg.standard.lattice_rewriter.FREE_STEPS", 0)
-    monkeypatch.setattr("fstseg.standard.lattice_rewriter.MOST_GROWTH", 0)
+    monkeypatch.setattr("fstseg.standard.draft.FREE_STEPS", 0)
+    monkeypatch.setattr("fstseg.standard.draft.STEPS_PER_ARC", 0)
     with pytest.raises(FstsegError, match="narrow the beam"):
         Segmenter(standard="msr").lattice("2024年3月5日")
 

@@ -53,6 +53,12 @@ def under(rules, model=None, **options):
         ("join 哈 哈", "哈哈|哈哈|哈"),
         ("join 哈 哈 / 哈 _", "哈|哈哈|哈哈"),
         ("join * *", "他| |说的"),
+        ("join 《 ** 》", "他|《研究生命的》|《》|《|很|《好》|》"),
+        ("join 《 ** 》", f"《{'北京大学' * 40}》|很|好"),
+        ("join 《 ** 》", "《|很| |好|》|《|很|\n|好|》"),
+        ("join ** / 《 _ 》", "《|很好|》|很|好|《|》"),
+        ("join ** / \\# _ \\#", "#|很好|#|很|好|#|很| |好|#|很|好|#|他说|#"),
+        ("join 《 ** 》\njoin 《很好》 的", "《很好》的"),
         ("join 龘 好", "龘好|𠮷|好"),
         (f"join {escaped('#')} {escaped('*')}", "#*|#|好"),
     ],
@@ -93,6 +99,18 @@ def test_forced_classes_and_the_users_words_are_left_alone():
     assert segmenter.lattice(text).best() == segmenter.cut(text)
 
 
+def test_a_pair_of_marks_takes_in_unmarked_user_words_but_no_required_boundary():
+    segmenter = under("join ** / 《 _ 》")
+    segmenter.add_word("云原生", tag="nz")
+    segmenter.remove_word("我的书")
+    assert segmenter.cut("《云原生的故事》")[1] == "云原生的故事"
+    assert segmenter.tokenize("《云原生》")[1].tag == "nz"
+    assert segmenter.cut("《我的书》")[1:-1] == ["我", "的", "书"]
+    assert segmenter.cut("《他的书》", boundaries=[1, 4])[1] == "他的书"
+    assert segmenter.lattice("《他的书》", boundaries=[2]).best()[1] == "他"
+    assert next(rules_fired(segmenter, f"《{'他，' * 40}》")).endswith(f"[{'他，' * 40}]")
+
+
 @pytest.mark.parametrize(
     ("line", "problem"),
     [
@@ -108,6 +126,8 @@ def test_forced_classes_and_the_users_words_are_left_alone():
         ("join {很*} 好", "plain words"),
         ("join ? ? ? ? ? ? ?", "at most 6 words"),
         ("@unit += 年", "begin @unit once"),
+        ("join 《 ** 》 的", "between two marks"),
+        ("split ** / 《 _ 》", "between two marks"),
         ("version 2", "upgrade"),
     ],
 )

@@ -14,7 +14,7 @@ import fstseg
 from fstseg.errors import FstsegError
 from fstseg.model.model import Model
 from fstseg.pipeline import Pipeline
-from fstseg.standard import Standard, merging
+from fstseg.standard import Standard, determinizer
 from fstseg.standard.probe import Probe
 from texts import SENTENCES, mixed_text
 
@@ -42,11 +42,18 @@ contexts = st.just("") | st.builds(
     some(anything, 0, 1),
     st.sampled_from(["", "", "$"]),
 )
-rule_files = st.lists(st.builds("{} {}".format, changes, contexts), min_size=1, max_size=5).map(
-    "\n".join
+marks = st.sampled_from(["《", "》", "[《的]", "[》，。]", "的", "?", "<word>??"])
+paired = st.builds(
+    str.format, st.sampled_from(["join {} ** {}", "join ** / {} _ {}"]), marks, marks
 )
-texts = mixed_text | st.sampled_from(
-    [*SENTENCES, "王小明在北京大学买了5公斤", "哈" * 9, "a" * 70 + "的了"]
+rule_files = st.lists(
+    st.builds("{} {}".format, changes, contexts) | paired, min_size=1, max_size=5
+).map("\n".join)
+MARKED = ["《", "《", "》", "》", "的", "，", "研究生命", "王小明", "确实在理", " ", "\n", "🥳"]
+texts = (
+    mixed_text
+    | st.lists(st.sampled_from(MARKED), max_size=9).map("".join)
+    | st.sampled_from([*SENTENCES, "王小明在北京大学买了5公斤", "哈" * 9, "a" * 70 + "的了"])
 )
 
 
@@ -74,10 +81,29 @@ def searched(segmenter, text, beam, rewriter=None):
     return Pipeline(segmenter.pipeline.decoder, rewriter).arcs(text, beam)
 
 
+def paired_alone(standard, probe, text, number, words):
+    result, opened, kept = [], None, len(standard.rules[number].left)
+    for word in words:
+        result.append(word)
+        if opened is not None and probe.passes(number, 2, word):
+            place, opened = slice(opened + kept, len(result) - kept), None
+            old = result[place]
+            if len(old) > 1 and not any(standard.tables.frozen[kind] for *_, kind in old):
+                result[place] = [probe.looked_up(old[0][0], old[-1][1])]
+        elif probe.passes(number, 0, word):
+            opened = len(result) - 1
+        elif text[word[1] - 1] == "\n":
+            opened = None
+    return result
+
+
 def rewritten_alone(standard, text, words):
     """One path, rule by rule and place by place, with no index."""
     probe = Probe.of_text(standard.book(), standard.model.tables, text)
     for number, rule in enumerate(standard.rules):
+        if rule.is_paired:
+            words = paired_alone(standard, probe, text, number, words)
+            continue
         result, done = [], 0
         for at in range(len(rule.left), len(words) - len(rule.old) - len(rule.right) + 1):
             window = tuple(words[at - len(rule.left) :][: len(rule.window)])
@@ -154,7 +180,7 @@ def test_posteriors_stay_exact_when_nodes_are_pooled(monkeypatch):
             spans.update({word[:2]: weight for word in words})
         return spans
 
-    monkeypatch.setattr(merging, "CROWDED", 0)
+    monkeypatch.setattr(determinizer, "CROWDED", 0)
     ruled, text = under("split ?? -> ? ?\njoin [研生] ?"), "研究生命的起源很难"
     arcs, _ = searched(ruled, text, math.inf)
     paths = paths_of(searched(ruled, text, math.inf, ruled.pipeline.rewriter)[0])
@@ -170,6 +196,6 @@ def test_a_text_of_several_windows_has_the_lattice_of_its_lines():
 
 
 def test_a_lattice_that_rules_blow_up_is_refused(monkeypatch):
-    monkeypatch.setattr("fstseg.standard.lattice_rewriter.FREE_STEPS", 0)
+    monkeypatch.setattr("fstseg.standard.draft.FREE_STEPS", 0)
     with pytest.raises(FstsegError, match="narrow the beam"):
         under("join * * / * * _ * *").lattice("哈" * 30, beam=math.inf)

@@ -1,6 +1,8 @@
 # cython: language_level=3
 """The layout of a packed arc, for code in Python. `arcs.pxd` declares it."""
 
+import struct
+
 import cython
 from cython.cimports.fstseg.decode.arcs import Arc
 
@@ -10,3 +12,4 @@ _BLANK = cython.cast(object, Arc(0, 0, 0, 0, 0, 0, 0))  # Cython makes a dict of
 FIELDS: dict[str, str] = {
     name: "d" if type(zero) is float else "i" for name, zero in _BLANK.items()
 }
+ARC = struct.Struct("=" + "".join(FIELDS.values()))

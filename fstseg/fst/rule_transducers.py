@@ -9,7 +9,7 @@ The kinds and parts of a span are facts of the model, and come from the decoder'
 
 import functools
 from collections.abc import Hashable, Iterable
-from itertools import combinations
+from itertools import combinations, pairwise
 from typing import NamedTuple
 
 import pynini
@@ -73,12 +73,14 @@ class _Step:
         self._line = self._string([EDGE, *self._symbols(spans), EDGE])
 
     def result(self) -> list[Span]:
-        rule, change = self._rule, self._change()
+        rule, change = self._rule, self._pairs() if self._rule.is_paired else self._change()
         if not change.num_states():
             return self._spans
         spaces = [span for span in self._spans if self._opening(span).kind == "space"]
         edge = pynini.union(self._string([EDGE]), *(self._written([span]) for span in spaces))
         left, right = self._words(rule.left), self._words(rule.right)
+        if rule.is_paired:  # Its marks are part of the change, so that each is used once.
+            left = right = pynini.accep("")
         transducer = pynini.cdrewrite(
             change,
             edge + left if rule.opens else left,
@@ -105,6 +107,27 @@ class _Step:
         unmarking = (self._any(self._clusters) | pynini.cross(marks, "")).closure()
         unmarked = _union(map(self._written, runs)) @ unmarking
         return (unmarked @ pynini.invert(unmarking) @ new).optimize()
+
+    def _pairs(self) -> Fst:
+        """From two marks and the words between them to the same, joined if they may be."""
+        rule, spans = self._rule, self._spans
+        opener, closer = self._words(rule.window[:1]), self._words(rule.window[2:])
+
+        def is_a(mark: Fst, span: Span) -> bool:
+            return bool((self._written([span]) @ mark).num_states())
+
+        marks = [i for i, span in enumerate(spans) if is_a(opener | closer, span)]
+        pairs = []
+        for first, last in pairwise(marks):
+            run, kept = spans[first : last + 1], len(rule.left)
+            clusters = self._clusters[self._numbers[run[0][0]] : self._numbers[run[-1][1]]]
+            is_one_line = not any(cluster.text.endswith("\n") for cluster in clusters)
+            if is_one_line and is_a(opener, run[0]) and is_a(closer, run[-1]):
+                old, new = run[kept : len(run) - kept], list(run)
+                if len(old) > 1 and not any(self._opening(span).is_frozen for span in old):
+                    new[kept : len(run) - kept] = [self._probe.looked_up(old[0][0], old[-1][1])]
+                pairs.append(pynini.cross(self._written(run), self._written(new)))
+        return _union(pairs)
 
     def _pieces(self, run: list[Span]) -> Iterable[Span]:
         """The words that could be made of a run."""

@@ -3,7 +3,8 @@
 syntax            the rule file, parsed
 index, rulebook   the rules as tables, and the tests that they make of words
 rewriter          the rules applied to a path
-lattice_rewriter  the rules applied to every path of a lattice, with `probe` and `merging`
+lattice_rewriter  the rules applied to every path of a lattice, with `draft` and `determinizer`
+probe             the rulebook's tests, for Python code
 """
 
 from __future__ import annotations

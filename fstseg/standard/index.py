@@ -54,8 +54,10 @@ class RuleTables:
         window = _narrowed(rule)
         ends = [self._ends(pattern) for pattern in window]
         anchor = max(range(len(window)), key=lambda i: _worth(window[i], ends[i]))
+        anchor = 0 if rule.is_paired else anchor
         sizes = map(len, (rule.left, rule.old, rule.right, rule.new))
-        self.rules.extend([len(self.patterns) // 6, *sizes, rule.opens, rule.closes, anchor])
+        flags = rule.opens, rule.closes, rule.is_paired
+        self.rules.extend([len(self.patterns) // 6, *sizes, *flags, anchor])
         for pattern in rule.window + rule.new:
             self._add_pattern(pattern)
 

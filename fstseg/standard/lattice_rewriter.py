@@ -1,191 +1,427 @@
+# cython: language_level=3, infer_types=True
+# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """Apply a standard's rules to every path of a lattice.
 
-Rules run in order, as on a single path, and each rebuilds only the stretches where it matches.
-Paths may then spell the same words, and `merging.py` adds them up.
+Rules run in order, as on a single path. A rule first finds its matches among the lattice's
+distinct words. Then it is composed with the lattice, as a transducer that holds words back while
+they may belong to a match, but only from each edge that opens one:
+
+    old    (a)--2024年--(b)--3月--(c)       The rule is `join <date> <date>`.
+                         '--3--(d)--月--(c)
+    new    (a)--2024年3月--(c)              Once it holds nothing, it is back on the old nodes.
+            '--2024年--(e)--3--(d)
+
+Paths may then spell the same words, and `determinizer.py` adds them up.
 """
 
-import heapq
-import struct
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+import cython
+from cython.cimports.fstseg.decode.structs import Vector, push, release
+from cython.cimports.fstseg.decode.window import Window
+from cython.cimports.fstseg.model.layout import Index
+from cython.cimports.fstseg.standard.determinizer import Determinizer
+from cython.cimports.fstseg.standard.draft import (
+    NONE,
+    Draft,
+    Edge,
+    edge_at,
+    either,
+    node_at,
+    place_at,
+    spend,
+    word_at,
+)
+from cython.cimports.fstseg.standard.heap import heap_push, least_major, pop_minor, sift_up
+from cython.cimports.fstseg.standard.lattice_rewriter import Item, Output
+from cython.cimports.fstseg.standard.rulebook import (
+    CLOSES,
+    CONTINUES,
+    REOPENS,
+    WIDEST,
+    Change,
+    Rulebook,
+    piece_end,
+)
+from cython.cimports.fstseg.standard.spans import Segment, looked_up
+from cython.cimports.libc.stdint import int32_t, uint64_t
+from cython.cimports.libc.string import memcmp
 
-from fstseg.decode.arcs import FIELDS
-from fstseg.decode.window import Window
-from fstseg.errors import FstsegError
-from fstseg.standard.merging import Edge, Node, Word, merged
-from fstseg.standard.probe import Probe
-from fstseg.standard.rulebook import Rulebook
-from fstseg.standard.syntax import Rule
-
-ARC = struct.Struct("=" + "".join(FIELDS.values()))
-MOST_GROWTH = 200  # Steps of work for each arc of the search, beyond the first `FREE_STEPS`.
-FREE_STEPS = 1_000_000
-
-Words = tuple[Word, ...]
-
-
-def rewritten(packed: bytes, book: Rulebook, windows: Sequence[Window]) -> bytes:
-    """Packed arcs in and out. `windows` are those in which the text was searched."""
-    if not packed:
-        return packed
-    arcs = list(ARC.iter_unpack(packed))
-    nodes = [Node(0) for _ in range(arcs[-1][1] + 1)]
-    budget = Budget(FREE_STEPS + MOST_GROWTH * len(arcs))
-    stretches = (_Stretch(Probe(book, window), book.tables.source, budget) for window in windows)
-    changed, stretch = False, next(stretches)
-    for source, target, start, end, kind, _, cost in arcs:
-        if start >= stretch.probe.offsets[-1]:
-            changed |= stretch.rewrite()
-            stretch = next(stretches)
-        nodes[target].offset = end
-        stretch.add(nodes[source], ((start, end, kind), nodes[target], cost), -1)
-    if not stretch.rewrite() and not changed:
-        return packed
-    return b"".join(ARC.pack(*arc) for arc in merged(nodes[0], budget.spend))
-
-
-class Budget:
-    """Rules with many wildcards can multiply a wide lattice without end."""
-
-    def __init__(self, steps: int) -> None:
-        self._steps = steps
-
-    def spend(self, steps: int) -> None:
-        self._steps -= steps
-        if self._steps < 0:
-            raise FstsegError("the standard's rules make this lattice too large; narrow the beam")
+ROOM = 32  # For nodes at one place.
+# In a dense window, as of one word repeated, the histories of G are pooled before the rules
+# multiply them. Its paths stay the same.
+DENSE_ROOM = 2
+DENSE_ARCS = cython.declare(Index, 6)  # For each cluster, beyond the first `FREE_ARCS`.
+FREE_ARCS = cython.declare(Index, 2048)
 
 
-class _Stretch:
-    """The arcs of one window, with their words indexed by place and by the rules they anchor."""
+@cython.final
+@cython.cclass
+class LatticeRewriter:
+    """For the thread that searches in `window`."""
 
-    def __init__(self, probe: Probe, rules: Sequence[Rule], budget: Budget) -> None:
-        self.probe, self._rules, self._budget = probe, rules, budget
-        self._sources: dict[Word, dict[Node, None]] = {}
-        self._starting: dict[int, list[Word]] = defaultdict(list)
-        self._ending: dict[int, list[Word]] = defaultdict(list)
-        self._anchors: dict[int, list[Word]] = {}
-        self._waiting: list[int] = []
+    def __init__(self, book: Rulebook, window: Window) -> None:
+        self.book, self.draft = book, Draft(window)
+        self.determinizer = Determinizer(self.draft)
+        self.room, self.dense_room = ROOM, DENSE_ROOM
 
-    def add(self, source: Node, edge: Edge, after: int) -> None:
-        word, target, _ = edge
-        source.edges.append(edge)
-        target.entrances += 1
-        if word not in self._sources:
-            self._sources[word] = {}
-            self._starting[word[0]].append(word)
-            self._ending[word[1]].append(word)
-            for number in self.probe.anchored(word, after):
-                if number not in self._anchors:
-                    heapq.heappush(self._waiting, number)
-                self._anchors.setdefault(number, []).append(word)
-        self._sources[word][source] = None
+    def __dealloc__(self) -> None:
+        release(cython.address(self.waiting))
+        release(cython.address(self.openers))
+        release(cython.address(self.items))
+        release(cython.address(self.agenda))
 
-    def rewrite(self) -> bool:
-        """Whether any rule matched."""
-        changed = False
-        while self._waiting:
-            number = heapq.heappop(self._waiting)
-            matches = {
-                window: new
-                for anchor in self._anchors.pop(number)
-                for window in self._windows(number, anchor)
-                if (new := self.probe.rewritten(number, window))
-            }
-            if matches:
-                self._apply(number, matches)
+    def rewrite(self, arcs: cython.pointer[Vector], first: Index) -> cython.int:
+        """Rewrite the window's arcs, which are those from `first` on."""
+        self.draft.read(arcs, first)
+        is_dense: cython.bint = arcs.size - first > FREE_ARCS + DENSE_ARCS * self.draft.window.size
+        if is_dense:
+            self.determinizer.write(arcs, first, 0)
+            self.draft.read(arcs, first)
+        self.waiting.size = self.indexed = 0
+        self.number = NONE
+        changed: cython.bint = False
+        _index_new_words(self)
+        while self.waiting.size:
+            self.number = least_major(cython.address(self.waiting))
+            self.rule, self.openers.size = self.book.rules + self.number, 0
+            while least_major(cython.address(self.waiting)) == self.number:
+                _find_matches(self, pop_minor(cython.address(self.waiting)))
+            if self.openers.size:
+                _compose(self)
+                _index_new_words(self)
                 changed = True
-        return changed
-
-    def _windows(self, number: int, anchor: Word) -> list[Words]:
-        """The runs of adjacent words around an anchor that pass the rule's patterns."""
-        passes, place = self.probe.passes, self.probe.anchor(number)
-        windows: list[Words] = [(anchor,)]
-        for i in range(place - 1, -1, -1):
-            windows = [
-                (word, *window)
-                for window in windows
-                for word in self._ending[window[0][0]]
-                if passes(number, i, word)
-            ]
-        for i in range(place + 1, len(self._rules[number].window)):
-            windows = [
-                (*window, word)
-                for window in windows
-                for word in self._starting[window[-1][1]]
-                if passes(number, i, word)
-            ]
-        self._budget.spend(len(windows))
-        return windows
-
-    def _apply(self, number: int, matches: dict[Words, Words]) -> None:
-        """Replace each arc that opens a match with a detour, which rejoins the old arcs."""
-        detours = _Detours(self._rules[number], matches, self._budget)
-        openers = dict.fromkeys(window[0] for window in matches)
-        sources = dict.fromkeys(
-            node for word in openers for node in self._sources[word] if node.is_reached
-        )
-        for source in sources:
-            detours.explore(source, [edge for edge in source.edges if edge[0] in openers])
-        dropped = []
-        for source in sources:
-            dropped += [edge for edge in source.edges if edge[0] in openers]
-            source.edges = [edge for edge in source.edges if edge[0] not in openers]
-        for source, edge in detours.added:
-            self.add(source, edge, number)
-        while dropped:
-            _, target, _ = dropped.pop()
-            target.entrances -= 1
-            if not target.entrances:
-                dropped += target.edges
-                target.edges = []
+        if changed:
+            self.determinizer.write(arcs, first, self.dense_room if is_dense else self.room)
+        return 0
 
 
-class _Detours:
-    """One rule as a transducer that holds words back while they may belong to a match.
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _index_new_words(r: LatticeRewriter) -> cython.int:
+    """Have each word wait for the later rules that it may anchor."""
+    heap = cython.address(r.waiting)
+    for word in range(r.indexed, r.draft.words.size):
+        ordered, segment = heap.size, cython.address(word_at(r.draft, word).segment)
+        r.book.look_up(r.draft.window, segment, 1, r.number, heap)
+        for i in range(ordered, heap.size):
+            cython.cast(cython.pointer[uint64_t], heap.data)[i] += word - segment.start
+            sift_up(heap, i)
+    r.indexed = r.draft.words.size
+    return 0
 
-    Its state is the last words read, as far as they open a match, and the offset up to which it
-    has written. With no such words it is back on the old arcs.
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _find_matches(r: LatticeRewriter, anchor: Index) -> cython.int:
+    words = cython.declare(int32_t[WIDEST])
+    words[r.rule.anchor] = anchor
+    if not _passes(r, r.rule.anchor, anchor):
+        return 0
+    if r.rule.is_paired:
+        return _give_role(r, anchor, 0)
+    return _extend(r, words, r.rule.anchor, r.rule.anchor)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _extend(
+    r: LatticeRewriter, words: cython.pointer[int32_t], low: Index, high: Index
+) -> cython.int:
+    """The words from `low` to `high` pass their patterns. Try each way to fill the other places."""
+    spend(r.draft, 1)
+    if high + 1 < _width(r):
+        word = place_at(r.draft, _segment(r, words[high]).end).starting
+        while word != NONE:
+            if _passes(r, high + 1, word):
+                words[high + 1] = word
+                _extend(r, words, low, high + 1)
+            word = word_at(r.draft, word).next_starting
+    elif low > 0:
+        word = place_at(r.draft, _segment(r, words[low]).start).ending
+        while word != NONE:
+            if _passes(r, low - 1, word):
+                words[low - 1] = word
+                _extend(r, words, low - 1, high)
+            word = word_at(r.draft, word).next_ending
+    elif _change(r, words).new:
+        for role in range(_width(r)):
+            _give_role(r, words[role], role)
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _give_role(r: LatticeRewriter, number: Index, role: Index) -> cython.int:
+    if role == 0 and not _has_role(r, number, 0):
+        slot = push(cython.address(r.openers), cython.sizeof(Index))
+        cython.cast(cython.pointer[Index], slot)[0] = number
+    word = word_at(r.draft, number)
+    word.roles = (word.roles if word.rule == r.number else 0) | 1 << role
+    word.rule = r.number
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _compose(r: LatticeRewriter) -> cython.int:
+    """Replace each edge that opens a match with the ways that the rule goes from there."""
+    old_edges = r.draft.edges.size
+    r.items.size = r.agenda.size = 0
+    idle = cython.declare(Item)
+    idle.state.count, idle.cost = 0, 0
+    for i in range(r.openers.size):
+        number: Index = _first_old_edge(r, i, old_edges)
+        while number != NONE:
+            edge = edge_at(r.draft, number)[0]
+            if edge.source != NONE:
+                idle.written = edge.source
+                _step(r, idle, edge)
+            number = edge.next_of_word
+
+    while r.agenda.size:  # In order of place, so an item's cost is whole when it is taken.
+        item = _item(r, pop_minor(cython.address(r.agenda)))[0]
+        number = node_at(r.draft, item.read).edges
+        while number != NONE:
+            edge = edge_at(r.draft, number)[0]
+            if number < old_edges:
+                _step(r, item, edge)
+            number = edge.next_of_source
+        node_at(r.draft, item.read).items = NONE
+
+    for i in range(r.openers.size):
+        number = _first_old_edge(r, i, old_edges)
+        while number != NONE:
+            if edge_at(r.draft, number).source != NONE:
+                r.draft.remove_edge(number)
+            number = edge_at(r.draft, number).next_of_word
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _first_old_edge(r: LatticeRewriter, opener: Index, old_edges: Index) -> Index:
+    number: Index = word_at(
+        r.draft, cython.cast(cython.pointer[Index], r.openers.data)[opener]
+    ).edges
+    while number >= old_edges:  # The newest come first.
+        number = edge_at(r.draft, number).next_of_word
+    return number
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _step(r: LatticeRewriter, item: Item, edge: Edge) -> cython.int:
+    """Read one edge."""
+    spend(r.draft, 1)
+    item.read, item.cost = edge.target, item.cost + edge.cost
+    out = cython.declare(Output)
+    out.count, out.end = 0, node_at(r.draft, item.written).at
+    if r.rule.is_paired:
+        return _step_in_pair(r, item, cython.address(out), edge.word)
+
+    held = cython.address(item.state)
+    held.words[held.count] = edge.word
+    held.count += 1
+    if held.count == _width(r):
+        change = _change(r, held.words)
+        if change.new and change.start >= out.end:
+            _write_old(r, cython.address(out), held.words, r.rule.left)
+            _write_new(r, cython.address(out), change)
+    passed: Index = 0
+    while not _may_open(r, held.words + passed, held.count - passed, out.end):
+        passed += 1
+    _write_old(r, cython.address(out), held.words, min(passed + r.rule.left, held.count))
+    held.count -= passed
+    for i in range(held.count):
+        held.words[i] = held.words[passed + i]
+    return _advance(r, item, cython.address(out))
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _may_open(
+    r: LatticeRewriter, words: cython.pointer[int32_t], count: Index, free: Index
+) -> cython.bint:
+    """Whether more words could make these a match that changes nothing before `free`."""
+    if count == _width(r) or (count > r.rule.left and _segment(r, words[r.rule.left]).start < free):
+        return False
+    role: Index = 0
+    while role < count and _has_role(r, words[role], role):
+        role += 1
+    return role == count
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _step_in_pair(
+    r: LatticeRewriter, item: Item, out: cython.pointer[Output], word: int32_t
+) -> cython.int:
+    """There is no end to the words that a pair may hold, so the rule guesses at its opening mark.
+
+    One way writes each word as it comes, and its state is the mark. The other writes nothing
+    until it joins, and its state is the mark and the first word to be joined, or NONE before that.
+    The way that guessed wrong is a dead end.
     """
-
-    def __init__(self, rule: Rule, matches: dict[Words, Words], budget: Budget) -> None:
-        self._left, self._matches, self._budget = len(rule.left), matches, budget
-        self._openings = {window[:i] for window in matches for i in range(len(window))}
-        self._nodes: dict[tuple[Node, Words, int], Node] = {}
-        self.added: list[tuple[Node, Edge]] = []
-
-    def explore(self, origin: Node, edges: list[Edge]) -> None:
-        """Each step on the stack has come from the node `source`, and has written nothing since."""
-        stack: list[tuple[Node, Words, Edge, float]] = [(origin, (), edge, 0.0) for edge in edges]
-        while stack:
-            self._budget.spend(1)
-            source, held, (word, target, cost), spent = stack.pop()
-            written, held = self._read((*held, word), source.offset)
-            if not written:
-                stack += [(source, held, edge, spent + cost) for edge in target.edges]
-                continue
-            if held:
-                state = target, held, written[-1][1]
-                if state not in self._nodes:
-                    self._nodes[state] = Node(written[-1][1])
-                    stack += [(self._nodes[state], held, edge, 0.0) for edge in target.edges]
-                target = self._nodes[state]
-            self.added += _chain(source, written, target, spent + cost)
-
-    def _read(self, held: Words, done: int) -> tuple[list[Word], Words]:
-        """What can be written once the last of `held` is read, and what is still held."""
-        written: list[Word] = []
-        new = self._matches.get(held)
-        if new and new[0][0] >= done:
-            written = [word for word in held[: self._left] if word[0] >= done] + list(new)
-            done = new[-1][1]
-        skipped = next(i for i in range(len(held) + 1) if held[i:] in self._openings)
-        written += [word for word in held[: skipped + self._left] if word[0] >= done]
-        return written, held[skipped:]
+    held, segment = cython.address(item.state), _segment(r, word)
+    role = r.book.role_in_pair(r.draft.window, r.rule, segment) if held.count else REOPENS
+    is_joining: cython.bint = held.count == 2
+    if role == CLOSES:
+        change = r.book.join_pair(r.draft.window, r.rule, _segment(r, held.words[0]), segment)
+        if is_joining != (change.new != 0 and change.start < change.end):
+            return 0
+        if is_joining:
+            _write_old(r, out, held.words, r.rule.left)
+            if r.rule.left and _segment(r, held.words[1]).end == change.end:
+                _write_old(r, out, held.words + 1, 1)  # One word keeps what it is.
+            else:
+                _write_new(r, out, change)
+    elif is_joining:
+        if held.words[1] == NONE:
+            held.words[1] = word
+        return _advance(r, item, out) if role == CONTINUES else 0
+    elif role == REOPENS:
+        held.count, held.words[0], held.words[1] = 2, word, NONE if r.rule.left else word
+        _advance(r, item, out)
+    _write_old(r, out, cython.address(word), 1)
+    held.count = role in (CONTINUES, REOPENS) and item.read != r.draft.final
+    return _advance(r, item, out)
 
 
-def _chain(source: Node, words: list[Word], last: Node, cost: float) -> Iterator[tuple[Node, Edge]]:
-    for word in words:
-        target = last if word is words[-1] else Node(word[1])
-        yield source, (word, target, cost)
-        source, cost = target, 0.0
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _write_old(
+    r: LatticeRewriter, out: cython.pointer[Output], words: cython.pointer[int32_t], count: Index
+) -> cython.void:
+    """Those of the words that are not written or replaced yet."""
+    for i in range(count):
+        if _segment(r, words[i]).start >= out.end:
+            out.words[out.count], out.end = words[i], _segment(r, words[i]).end
+            out.count += 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _write_new(r: LatticeRewriter, out: cython.pointer[Output], change: Change) -> cython.int:
+    while out.end < change.end:
+        segment = looked_up(r.draft.window, out.end, piece_end(change, out.end))
+        out.words[out.count], out.end = r.draft.word_for(segment), segment.end
+        out.count += 1
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _advance(r: LatticeRewriter, item: Item, out: cython.pointer[Output]) -> cython.int:
+    """Add the item that a step comes to, unless it is known, and edges for what the step wrote."""
+    source, cost = item.written, item.cost
+    item.made_at = out.end if out.count else NONE
+    last: Index = item.read
+    if item.state.count:
+        known = _find(r, cython.address(item))
+        if known == cython.NULL:
+            if out.count:
+                item.written, item.cost = r.draft.add_node(out.end), 0
+            known = _item(r, _add_item(r, item))
+        elif not out.count:
+            known.cost = either(known.cost, cost)
+        last = known.written
+    for i in range(out.count):
+        target = last if i == out.count - 1 else r.draft.add_node(_segment(r, out.words[i]).end)
+        r.draft.add_edge(source, target, out.words[i], cost)
+        source, cost = target, 0
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _find(r: LatticeRewriter, item: cython.pointer[Item]) -> cython.pointer[Item]:
+    """The item that does the same from here on, or NULL."""
+    number: Index = node_at(r.draft, item.read).items
+    while number != NONE:
+        known = _item(r, number)
+        if (
+            known.made_at == item.made_at
+            and (item.made_at != NONE or known.written == item.written)
+            and known.state.count == item.state.count
+            and not memcmp(known.state.words, item.state.words, 4 * item.state.count)
+        ):
+            return known
+        number = known.next
+        r.draft.steps -= 1
+    return cython.NULL
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _add_item(r: LatticeRewriter, item: Item) -> Index:
+    number, node = r.items.size, node_at(r.draft, item.read)
+    item.next, node.items = node.items, number
+    heap_push(cython.address(r.agenda), node.at, number)
+    push(cython.address(r.items), cython.sizeof(Item))
+    _item(r, number)[0] = item
+    return number
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _change(r: LatticeRewriter, words: cython.pointer[int32_t]) -> Change:
+    segments = cython.declare(Segment[WIDEST])
+    for i in range(_width(r)):
+        segments[i] = _segment(r, words[i])
+    return r.book.change(r.draft.window, r.rule, segments)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _passes(r: LatticeRewriter, role: Index, number: Index) -> cython.bint:
+    word, pattern = word_at(r.draft, number), r.book.patterns + r.rule.patterns + role
+    return word.uses > 0 and r.book.passes(r.draft.window, pattern, word.segment)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _has_role(r: LatticeRewriter, number: Index, role: Index) -> cython.bint:
+    word = word_at(r.draft, number)
+    return word.rule == r.number and word.roles >> role & 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _width(r: LatticeRewriter) -> Index:
+    return r.rule.left + r.rule.old + r.rule.right
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _segment(r: LatticeRewriter, word: Index) -> Segment:
+    return word_at(r.draft, word).segment
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _item(r: LatticeRewriter, number: Index) -> cython.pointer[Item]:
+    return cython.cast(cython.pointer[Item], r.items.data) + number

@@ -1,12 +1,12 @@
 # cython: language_level=3, infer_types=True
 # mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
-"""The rulebook's tests, for Python code that holds words of its own, such as a lattice's.
+"""The rulebook's tests, for Python code that holds words of its own, such as the OpenFst twin.
 
 A word here is (start, end, kind), in code points.
 """
 
 import cython
-from cython.cimports.fstseg.decode.structs import CLOSED, Vector, release, text_of
+from cython.cimports.fstseg.decode.structs import CLOSED, text_of
 from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.model.layout import Index, lowest_bit
 from cython.cimports.fstseg.model.tables import Tables
@@ -25,7 +25,6 @@ class Probe:
     book: Rulebook
     window: Window
     clusters: dict  # By offset.
-    found: Vector
     offsets = cython.declare(list, visibility="readonly")  # Of each cluster, and of the end.
 
     def __init__(self, book: Rulebook, window: Window) -> None:
@@ -40,27 +39,8 @@ class Probe:
         window.read(cython.address(codes), 0, cython.NULL)
         return Probe(book, window)
 
-    def __dealloc__(self) -> None:
-        release(cython.address(self.found))
-
     def is_closed(self, offset: Index) -> bool:
         return self.window.gates[cython.cast(Index, self.clusters[offset])] == CLOSED
-
-    def anchored(self, word: tuple, after: Index) -> list:
-        """The rules later than `after` whose anchor the word passes."""
-        self.found.size = 0
-        own = self._word(word)
-        self.book.look_up(self.window, cython.address(own), 1, after, cython.address(self.found))
-        numbers = []
-        for i in range(self.found.size):
-            number: Index = cython.cast(cython.pointer[uint64_t], self.found.data)[i] >> 32
-            rule = self.book.rules + number
-            if self.book.passes(self.window, self.book.patterns + rule.patterns + rule.anchor, own):
-                numbers.append(number)
-        return numbers
-
-    def anchor(self, rule: Index) -> int:
-        return self.book.rules[rule].anchor
 
     def passes(self, rule: Index, place: Index, word: tuple) -> bool:
         """Whether the word may stand at that place among those that the rule reads."""

@@ -11,17 +11,26 @@ import cython
 from cython.cimports.fstseg.decode.path import Path, Word, reserve_words
 from cython.cimports.fstseg.decode.structs import Vector, push, release, reserve
 from cython.cimports.fstseg.decode.window import Window
-from cython.cimports.fstseg.model.layout import Index, bit, lowest_bit
+from cython.cimports.fstseg.model.layout import Index
 from cython.cimports.fstseg.model.lookup import kind_of
-from cython.cimports.fstseg.standard.rulebook import WIDEST, Change, Rule, Rulebook
+from cython.cimports.fstseg.standard.heap import least_major, pop_minor, sift_up
+from cython.cimports.fstseg.standard.rulebook import (
+    CLOSES,
+    CONTINUES,
+    WIDEST,
+    Change,
+    Rule,
+    Rulebook,
+    piece_end,
+)
 from cython.cimports.fstseg.standard.spans import Segment, looked_up, segment_of
-from cython.cimports.libc.stdint import uint32_t, uint64_t
 
-Draft = cython.struct(
+Row = cython.struct(
     starting=cython.pointer[Segment],  # The words by their start. One that is gone ends at 0.
     ending=cython.pointer[Segment],
     heap=Vector,  # Of `rule << 32 | start`.
-    changes=Vector,
+    changes=Vector,  # Those of the rule in hand.
+    free=Index,  # The end of its last match.
 )
 
 
@@ -40,7 +49,7 @@ class Rewriter:
             word = path.words[i]
             words[i] = segment_of(path.window, word.start, word.end, word.label)
         empty = Vector(cython.NULL, 0, 0)
-        d: Draft = Draft(words + size, words + 2 * size, empty, empty)
+        d: Row = Row(words + size, words + 2 * size, empty, empty, 0)
         try:
             _enqueue(self, path.window, cython.address(d), words, path.size, -1)
             if d.heap.size:
@@ -53,8 +62,14 @@ class Rewriter:
             release(cython.address(d.changes))
         return 0
 
-    def on_change(self, window: Window, rule: Index, change: Change) -> cython.int:
-        """Called before each change is made."""
+    def on_change(
+        self,
+        window: Window,
+        rule: Index,
+        change: Change,
+        starting: cython.pointer[cython.const[Segment]],
+    ) -> cython.int:
+        """Called before each change is made, with the old words by their start."""
         return 0
 
 
@@ -88,39 +103,58 @@ class Trace(Rewriter):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def on_change(self, window: Window, rule: Index, change: Change) -> cython.int:
-        if change.old != change.new:
-            with cython.gil:
-                self.changes.append(
-                    (rule, _edges(window, change, change.old), _edges(window, change, change.new))
-                )
+    def on_change(
+        self,
+        window: Window,
+        rule: Index,
+        change: Change,
+        starting: cython.pointer[cython.const[Segment]],
+    ) -> cython.int:
+        with cython.gil:
+            _note(self.changes, window, rule, change, starting)
         return 0
 
 
 @cython.cfunc
-def _edges(window: Window, change: Change, cuts: uint64_t) -> list:
-    edges = []
-    for i in range(change.end - change.start + 1):
-        if (cuts | 1) & bit(i):
-            edges.append(window.offsets[change.start + i])
-    return edges
+def _note(
+    changes: list,
+    window: Window,
+    rule: Index,
+    change: Change,
+    starting: cython.pointer[cython.const[Segment]],
+) -> None:
+    old, new = [], []
+    old_end = new_end = change.start
+    for at in range(change.start, change.end):
+        if at == old_end:
+            old.append(window.offsets[at])
+            old_end = starting[at].end
+        if at == new_end:
+            new.append(window.offsets[at])
+            new_end = piece_end(change, at)
+    if old != new:
+        changes.append(
+            (rule, [*old, window.offsets[change.end]], [*new, window.offsets[change.end]])
+        )
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _rewrite(r: Rewriter, window: Window, d: cython.pointer[Draft]) -> cython.int:
-    while d.heap.size:
-        number: Index = _least(d) >> 32
-        free: Index = 0
-        d.changes.size = 0
-        while d.heap.size and cython.cast(Index, _least(d) >> 32) == number:
-            change = _match(
-                r.book, window, d, r.book.rules + number, cython.cast(uint32_t, _pop(d))
-            )
-            if change.new and change.start >= free:
+def _rewrite(r: Rewriter, window: Window, d: cython.pointer[Row]) -> cython.int:
+    heap = cython.address(d.heap)
+    while heap.size:
+        number = least_major(heap)
+        rule = r.book.rules + number
+        d.changes.size = d.free = 0
+        while least_major(heap) == number:
+            if rule.is_paired:
+                change = _match_pair(r.book, window, d, rule, pop_minor(heap))
+            else:
+                change = _match(r.book, window, d, rule, pop_minor(heap))
+            if change.new:
                 slot = push(cython.address(d.changes), cython.sizeof(Change))
-                cython.cast(cython.pointer[Change], slot)[0], free = change, change.end
+                cython.cast(cython.pointer[Change], slot)[0] = change
         for i in range(d.changes.size):
             _apply(r, window, d, number, cython.cast(cython.pointer[Change], d.changes.data)[i])
     return 0
@@ -129,7 +163,7 @@ def _rewrite(r: Rewriter, window: Window, d: cython.pointer[Draft]) -> cython.in
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _write_path(d: cython.pointer[Draft], path: Path) -> cython.int:
+def _write_path(d: cython.pointer[Row], path: Path) -> cython.int:
     words = reserve_words(path, path.window.size)
     at: Index = 0
     path.size = 0
@@ -146,7 +180,7 @@ def _write_path(d: cython.pointer[Draft], path: Path) -> cython.int:
 def _match(
     book: Rulebook,
     window: Window,
-    d: cython.pointer[Draft],
+    d: cython.pointer[Row],
     rule: cython.pointer[cython.const[Rule]],
     anchor: Index,
 ) -> Change:
@@ -164,24 +198,56 @@ def _match(
         if segments[i - 1].end == window.size:
             return nothing
         segments[i] = d.starting[segments[i - 1].end]
-    return book.change(window, rule, segments)
+    change = book.change(window, rule, segments)
+    if not change.new or change.start < d.free:
+        return nothing
+    d.free = change.end
+    return change
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _match_pair(
+    book: Rulebook,
+    window: Window,
+    d: cython.pointer[Row],
+    rule: cython.pointer[cython.const[Rule]],
+    anchor: Index,
+) -> Change:
+    """What a paired rule would do with its opening mark at a place."""
+    nothing, opener = Change(0, 0, 0, 0), d.starting[anchor]
+    if anchor < d.free or opener.end == 0:
+        return nothing
+    if not book.passes(window, book.patterns + rule.patterns, opener):
+        return nothing
+    word, role = opener, CONTINUES
+    while role == CONTINUES and word.end < window.size:
+        word = d.starting[word.end]
+        role = book.role_in_pair(window, rule, word)
+    if role != CLOSES:
+        return nothing
+    d.free = word.end
+    if rule.left and word.start <= d.starting[opener.end].end:
+        return nothing  # One word, or none, keeps what it is.
+    return book.join_pair(window, rule, opener, word)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _apply(
-    r: Rewriter, window: Window, d: cython.pointer[Draft], number: Index, change: Change
+    r: Rewriter, window: Window, d: cython.pointer[Row], number: Index, change: Change
 ) -> cython.int:
-    r.on_change(window, number, change)
+    r.on_change(window, number, change, d.starting)
     for i in range(change.start, change.end):
         d.starting[i].end = 0
-    at, cuts = change.start, change.new
-    while cuts:
-        word = looked_up(window, at, change.start + lowest_bit(cuts))
+    at = change.start
+    while at < change.end:
+        word = looked_up(window, at, piece_end(change, at))
         d.starting[word.start] = d.ending[word.end] = word
         _enqueue(r, window, d, cython.address(word), 1, number)
-        at, cuts = word.end, cuts & (cuts - 1)
+        at = word.end
     return 0
 
 
@@ -192,46 +258,13 @@ def _apply(
 def _enqueue(
     r: Rewriter,
     window: Window,
-    d: cython.pointer[Draft],
+    d: cython.pointer[Row],
     words: cython.pointer[Segment],
     count: Index,
     after: Index,
 ) -> cython.int:
     ordered = d.heap.size
     r.book.look_up(window, words, count, after, cython.address(d.heap))
-    heap = cython.cast(cython.pointer[uint64_t], d.heap.data)
     for i in range(ordered, d.heap.size):
-        at: Index = i
-        entry = heap[i]
-        while at and heap[(at - 1) // 2] > entry:
-            heap[at] = heap[(at - 1) // 2]
-            at = (at - 1) // 2
-        heap[at] = entry
+        sift_up(cython.address(d.heap), i)
     return 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _least(d: cython.pointer[Draft]) -> uint64_t:
-    return cython.cast(cython.pointer[uint64_t], d.heap.data)[0]
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _pop(d: cython.pointer[Draft]) -> uint64_t:
-    heap = cython.cast(cython.pointer[uint64_t], d.heap.data)
-    d.heap.size -= 1
-    least, entry = heap[0], heap[d.heap.size]
-    at: Index = 0
-    child: Index = 1
-    while child < d.heap.size:
-        child += heap[child + 1] < heap[child]  # The last may be compared with `entry` itself.
-        if entry <= heap[child]:
-            break
-        heap[at] = heap[child]
-        at, child = child, 2 * child + 1
-    heap[at] = entry
-    return least

@@ -3,7 +3,7 @@ from libc.stdint cimport int32_t, uint32_t, uint64_t
 from fstseg.decode.window cimport Window
 from fstseg.decode.structs cimport Vector, code_at
 from fstseg.user.trie cimport Trie
-from fstseg.model.layout cimport Index
+from fstseg.model.layout cimport Index, lowest_bit
 from fstseg.standard.spans cimport Segment
 
 cdef enum:
@@ -13,6 +13,12 @@ cdef enum:
 
 cdef enum:  # `Sort` of the rule file.
     ONE_OF, NONE_OF, STAR
+
+cdef enum:  # What a word does to a pair of marks that is open before it.
+    CONTINUES, CLOSES, REOPENS, ENDS_LINE
+
+cdef enum:
+    UNCUT = 1               # The way to cut a span of any length into one word.
 
 cdef struct Range:
     int32_t first, last     # `last` is exclusive.
@@ -29,6 +35,7 @@ cdef struct Rule:
     int32_t patterns        # Where they begin: left, old, right, then new.
     int32_t left, old, right, new
     int32_t opens, closes
+    int32_t is_paired       # It reads an opening mark, any number of other words, and a closing one.
     int32_t anchor          # The word, of those that it reads, by which the index finds it.
 
 cdef struct Posting:        # What the anchor must look like. A zero stands for anything.
@@ -61,7 +68,16 @@ cdef class Rulebook:
     ) except -1 nogil
     cdef bint passes(self, Window window, const Pattern* pattern, Segment word) noexcept nogil
     cdef Change change(self, Window window, const Rule* rule, const Segment* segments) noexcept nogil
+    cdef int role_in_pair(self, Window window, const Rule* rule, Segment word) noexcept nogil
+    cdef Change join_pair(
+        self, Window window, const Rule* rule, Segment opener, Segment closer
+    ) noexcept nogil
 
+
+cdef inline Index piece_end(Change change, Index start) noexcept nogil:
+    """The end of the new word that begins at `start`."""
+    cdef uint64_t cuts = change.new >> (start - change.start + 1)
+    return start + 1 + lowest_bit(cuts) if cuts else change.end
 
 cdef inline int32_t folded(Rulebook book, Window window, Index at) noexcept nogil:
     cdef uint32_t code = code_at(&window.text, window.offsets[at])

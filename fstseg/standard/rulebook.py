@@ -28,10 +28,15 @@ from cython.cimports.fstseg.model.layout import (
     lowest_bit,
 )
 from cython.cimports.fstseg.standard.rulebook import (
+    CLOSES,
+    CONTINUES,
+    ENDS_LINE,
     LENGTHS,
     LONGEST_WORD,
     NONE_OF,
+    REOPENS,
     STAR,
+    UNCUT,
     Atom,
     Change,
     Pattern,
@@ -39,6 +44,7 @@ from cython.cimports.fstseg.standard.rulebook import (
     Range,
     Rule,
     folded,
+    piece_end,
 )
 from cython.cimports.fstseg.standard.spans import Segment, in_class, listed, parts_of
 from cython.cimports.fstseg.user.trie import REMOVED, ROOT, Trie, branch_of, fold
@@ -133,7 +139,35 @@ class Rulebook:
             change.new = _divide(self, window, new, rule.new, change.start, change.end)
         else:
             change.new = parts_of(window, old[0])
-        if self.user is not None and _makes_removed(self.user, window, change):
+        if change.new and self.user is not None and _makes_removed(self.user, window, change):
+            change.new = 0
+        return change
+
+    def role_in_pair(
+        self, window: Window, rule: cython.pointer[cython.const[Rule]], word: Segment
+    ) -> cython.int:
+        if self.passes(window, self.patterns + rule.patterns + 2, word):
+            return CLOSES
+        if self.passes(window, self.patterns + rule.patterns, word):
+            return REOPENS
+        last = code_at(cython.address(window.text), window.offsets[word.end] - 1)
+        return ENDS_LINE if last == ord("\n") else CONTINUES
+
+    def join_pair(
+        self,
+        window: Window,
+        rule: cython.pointer[cython.const[Rule]],
+        opener: Segment,
+        closer: Segment,
+    ) -> Change:
+        """What a paired rule does from one mark to the other. Any wall between them stops it."""
+        change = Change(opener.start, closer.end, 0, UNCUT)
+        if rule.left:
+            change.start, change.end = opener.end, closer.start
+        for at in range(change.start + 1, change.end):
+            if window.gates[at] == WALL:
+                change.new = 0
+        if change.new and self.user is not None and _makes_removed(self.user, window, change):
             change.new = 0
         return change
 
@@ -223,17 +257,18 @@ def _makes_removed(user: Trie, window: Window, change: Change) -> cython.bint:
     """Whether the user has removed one of the new words. One that cannot be cut does not count."""
     node: uint32_t = ROOT
     divisible: cython.bint = False
+    end = piece_end(change, change.start)
     for at in range(change.start, change.end):
         for offset in range(window.offsets[at], window.offsets[at + 1]):
             code = fold(user.alphabet.changes, code_at(cython.address(window.text), offset))
             branch = branch_of(user.shards, node, code)
             node = branch.node
-        if not change.new & bit(at + 1 - change.start):
+        if at + 1 < end:
             divisible |= window.gates[at + 1] != CLOSED
         elif divisible and branch.role == REMOVED:
             return True
-        else:
-            node, divisible = ROOT, False
+        elif end < change.end:
+            node, divisible, end = ROOT, False, piece_end(change, end)
     return False
 
 

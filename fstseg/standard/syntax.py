@@ -3,6 +3,7 @@
 version 1                              optional
 @unit = 年 月 日                        a named list; `+=` adds to one
 join  <integer> @unit                  words become one
+join  《 ** 》                          ... however many stand between two marks
 split ??*们 -> * 们                     one word becomes several
 split <person>                         ... at the parts that its class marks
 move  研究生 命 -> 研究 生命 / 在 _ $     boundaries shift, in a context
@@ -79,6 +80,7 @@ class Rule(NamedTuple):
     right: tuple[Pattern, ...] = ()
     opens: bool = False  # The left context begins at whitespace or at the start of the line.
     closes: bool = False
+    is_paired: bool = False  # The window is a mark, any number of other words, and a mark.
     file: str = ""
     line: int = 0
     source: str = ""
@@ -160,6 +162,8 @@ def spelling(words: tuple[Pattern, ...]) -> str | None:
 
 def _rule(terms: list[str], lists: dict[str, list[str]]) -> Rule:
     verb, *rest = ("->" if term == "→" else term for term in terms)
+    if "**" in rest:
+        return _paired_rule(terms, lists)
     change, context = _divided(rest, "/")
     old, new = _divided(change, "->")
     left, right = _divided(context or [], "_")
@@ -190,6 +194,19 @@ def _rule(terms: list[str], lists: dict[str, list[str]]) -> Rule:
     if not rule.new and spelling(rule.old):
         raise _MistakeError(f"say where to cut this word, as in `{example}`")
     return rule
+
+
+def _paired_rule(terms: list[str], lists: dict[str, list[str]]) -> Rule:
+    def mark(term: str) -> tuple[Pattern]:
+        return (_pattern(term, lists),)
+
+    word = (Pattern(),)
+    match terms:
+        case ["join", opener, "**", closer] if "**" not in (opener, closer):
+            return Rule(mark(opener) + word + mark(closer), word, is_paired=True)
+        case ["join", "**", "/", opener, "_", closer] if not {"^", "$"} & {opener, closer}:
+            return Rule(word, word, mark(opener), mark(closer), is_paired=True)
+    raise _MistakeError("** stands between two marks: `join 《 ** 》`, or `join ** / 《 _ 》`")
 
 
 def _divided(terms: list[str], sign: str) -> tuple[list[str], list[str] | None]:
