@@ -1,5 +1,6 @@
 """The rule file, and its rules on the decoder's best path."""
 
+import lzma
 import pickle
 import subprocess
 import sys
@@ -134,6 +135,43 @@ def test_a_pair_of_marks_takes_in_unmarked_user_words_but_no_required_boundary()
 def test_a_mistake_names_its_file_and_line(line, problem):
     with pytest.raises(InputError, match=rf"^house\.rules:3: .*{problem}"):
         under(f"version 1\n\n{line}")
+
+
+@pytest.mark.parametrize(
+    ("line", "problem"),
+    [
+        ("join <money> <money>", "a <money> is several words; join them first"),
+        ("join 很 好 / <money,age> _", "a <money> is several words"),
+        ("split <url> -> * ?", "no rule changes a <url>"),
+        ("join 很 <space> 好", "no rule reads whitespace"),
+        ("join 很 \\  好", "no rule reads whitespace"),
+        ("join i phone", "between two letters"),
+        ("split * -> *[0-9] 00", "between two digits"),
+        ("split ?? -> ?? *", "differ in length"),
+        (f"join {'?' * 63} *", "at most 63 characters"),
+    ],
+)
+def test_a_rule_that_can_never_match_is_reported(tmp_path, caplog, line, problem):
+    (path := tmp_path / "house.rules").write_text(f"join 一 个\n{line}", "utf-8")
+    fstseg.Segmenter(standard=path)
+    (message,) = caplog.messages
+    assert "house.rules:2: this rule can never match" in message and problem in message
+
+
+@pytest.mark.parametrize("first", ["join * * -> <money>", "join <integer> 元"])
+def test_a_kind_that_an_earlier_rule_makes_can_be_matched(first):
+    segmenter = under(f"{first}\njoin <money> <money>\njoin 很 好 / <url> _")
+    assert not list(segmenter.standard.dead_rules())
+    assert segmenter.cut("花了5元6元")[-1] == "5元6元"
+
+
+def test_compiling_refuses_a_standard_with_a_dead_rule(run, tmp_path):
+    (tmp_path / "standards").mkdir()
+    (tmp_path / "standards/own.rules").write_text("split <email>", "utf-8")
+    model = tmp_path / "model"
+    model.write_bytes(lzma.decompress((ROOT / "tests/released/1/model.fstseg.xz").read_bytes()))
+    message = run("compile", tmp_path, "--model", model, "-o", tmp_path / "build", status=1)
+    assert "own.rules:1: this rule can never match" in message
 
 
 def test_too_many_rules_are_refused():

@@ -14,7 +14,7 @@ import fstseg
 from fstseg.errors import FstsegError
 from fstseg.model.model import Model
 from fstseg.pipeline import Pipeline
-from fstseg.standard import Standard, determinizer
+from fstseg.standard import Standard, lattice_rewriter
 from fstseg.standard.probe import Probe
 from texts import SENTENCES, mixed_text
 
@@ -173,14 +173,15 @@ def test_paths_that_become_equal_add_up(rules, text):
     )
 
 
-def test_posteriors_stay_exact_when_nodes_are_pooled(monkeypatch):
+@pytest.mark.parametrize("room", [0, 2])
+def test_posteriors_stay_exact_when_nodes_are_pooled(monkeypatch, room):
     def by_span(weighted):
         spans = Counter()
         for words, weight in weighted:
             spans.update({word[:2]: weight for word in words})
         return spans
 
-    monkeypatch.setattr(determinizer, "CROWDED", 0)
+    monkeypatch.setattr(lattice_rewriter, "ROOM", room)
     ruled, text = under("split ?? -> ? ?\njoin [研生] ?"), "研究生命的起源很难"
     arcs, _ = searched(ruled, text, math.inf)
     paths = paths_of(searched(ruled, text, math.inf, ruled.pipeline.rewriter)[0])
@@ -193,6 +194,15 @@ def test_a_text_of_several_windows_has_the_lattice_of_its_lines():
     assert ruled.lattice(text).best() == [
         w for s in SENTENCES * 20 for w in ruled.lattice(s).best()
     ]
+
+
+@pytest.mark.parametrize("standard", ["msr", "cityu", "fine"])
+def test_a_repeated_word_takes_few_steps_and_leaves_few_arcs(segmenter, monkeypatch, standard):
+    monkeypatch.setattr("fstseg.standard.draft.FREE_STEPS", 0)
+    ruled, text = fstseg.Segmenter(standard=standard), "1年" * 2500
+    lattice = ruled.lattice(text)
+    assert lattice.best() == ruled.cut(text)
+    assert lattice.graph.size <= 3 * segmenter.lattice(text).graph.size
 
 
 def test_a_lattice_that_rules_blow_up_is_refused(monkeypatch):

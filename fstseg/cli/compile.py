@@ -7,6 +7,7 @@ import click
 
 from fstseg.model import registry
 from fstseg.model.model import Model, read_parts
+from fstseg.standard import check_standards
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -64,4 +65,7 @@ def command(grammars: Path, model: str, output: Path, update: bool) -> None:
     for name, own in with_siblings(
         parts, Path(model).parent if Path(model).is_dir() else None
     ).items():
-        Model.from_parts(own).save(output / registry.file_name(name))
+        built = Model.from_parts(own)
+        if name == registry.DEFAULT:
+            check_standards(sorted(grammars.glob("standards/*.rules")), built)
+        built.save(output / registry.file_name(name))

@@ -4,13 +4,14 @@ syntax            the rule file, parsed
 index, rulebook   the rules as tables, and the tests that they make of words
 rewriter          the rules applied to a path
 lattice_rewriter  the rules applied to every path of a lattice, with `draft` and `determinizer`
+dead_rules        those that can never match
 probe             the rulebook's tests, for Python code
 """
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from fstseg.errors import FstsegError, InputError, StrPath
 from fstseg.model import migration, registry
@@ -62,7 +63,14 @@ class Standard:
         *before, last = (
             f for each in standards or ["words"] for f in _files(each, model, encoding)
         )
-        return cls(*last, model, before)
+        standard = cls(*last, model, before)
+        named = names_in(model)  # `fstseg compile` has checked those.
+        if not all(isinstance(each, Standard) or each in named for each in standards):
+            for problem in standard.dead_rules():
+                import logging  # Slow to import.
+
+                logging.getLogger("fstseg").warning("fstseg: %s", problem)
+        return standard
 
     @property
     def files(self) -> tuple[RuleFile, ...]:
@@ -72,6 +80,12 @@ class Standard:
     def room(self) -> int:
         """How many more rules it may hold."""
         return MOST_RULES - len(self.rules)
+
+    def dead_rules(self) -> Iterator[InputError]:
+        """What is wrong with each rule that can never match."""
+        from fstseg.standard.dead_rules import dead_rules
+
+        return dead_rules(self.rules, self.model)
 
     def followed_by(self, lines: Sequence[str]) -> Standard:
         return Standard("\n".join([self.text, *lines]), self.name, self.given, self.before)
@@ -118,6 +132,13 @@ def names_in(model: Model) -> list[str]:
     """The named standards that a model carries."""
     files = (name.removeprefix(PARTS) for name in model.parts if name.startswith(PARTS))
     return sorted({"words", *(name.removesuffix(SUFFIX) for name in files)})
+
+
+def check_standards(paths: Iterable[StrPath], model: Model) -> None:
+    """Raises `InputError` at the first mistake or dead rule in the rule files."""
+    for path in paths:
+        for problem in Standard(*_files(path, model, None)[0], model).dead_rules():
+            raise problem
 
 
 def _named(name: str, model: Model) -> RuleFile:

@@ -8,13 +8,18 @@ A word here is (start, end, kind), in code points.
 import cython
 from cython.cimports.fstseg.decode.structs import CLOSED, text_of
 from cython.cimports.fstseg.decode.window import Window
-from cython.cimports.fstseg.model.layout import Index, lowest_bit
+from cython.cimports.fstseg.model.layout import FIRST_WORD, Index, lowest_bit
 from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.fstseg.standard.rulebook import LONGEST_WORD, WIDEST, Rulebook
 from cython.cimports.fstseg.standard.spans import Segment, in_class, listed, looked_up, parts_of
 from cython.cimports.libc.stdint import uint64_t
 
 LONGEST = LONGEST_WORD
+
+
+def listed_kinds(tables: Tables) -> set[int]:
+    """The kinds of the lexicon's words."""
+    return {tables.entries[label].kind for label in range(FIRST_WORD, tables.entry_count)}
 
 
 @cython.final
