@@ -68,7 +68,7 @@ def command(
     require_apart(output, [*corpora, *lexicon, *raw, arpa])
     with open_output(output) as file:  # First, so that a wrong path does not cost a training run.
         parameters = train_from_files(
-            corpora or (() if raw else ("-",)),
+            corpora or (() if raw or (arpa and base and not lexicon) else ("-",)),
             lexicons=lexicon,
             raw=raw,
             arpa=arpa,

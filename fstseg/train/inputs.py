@@ -12,6 +12,7 @@ from fstseg.model.parameters import Parameters
 from fstseg.train.crf.gold import Sentence
 from fstseg.train.crf.vocabulary import WordList
 from fstseg.train.kneser_ney import from_arpa
+from fstseg.train.own_ngrams import with_ngrams
 from fstseg.train.trainer import Options, train
 
 
@@ -49,6 +50,8 @@ def train_from_files(
             base=start,
             options=options,
         )
+    elif start and ngrams and not (corpora or lists):
+        model = with_ngrams(start, ngrams.pruned(options.most_ngrams).quantized())
     elif sentences or not names:
         model = train(sentences, lists=lists, ngrams=ngrams, base=start, options=options)
     elif start is None:
