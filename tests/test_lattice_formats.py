@@ -280,3 +280,18 @@ def test_the_acceptor_composes_with_a_transducer_whose_symbols_it_is_given():
         symbols.add_symbol(word)
     acceptor = fst.from_lattice(chain("北京", extra=[(0, 1), (1, 2)]), symbols)
     assert (acceptor @ pynini.accep("北 京", token_type=symbols)).string(symbols) == "北 京"
+
+
+@pytest.mark.parametrize(("tokens", "best"), [("北 京", "北 京"), ("北 <unk>", "<unk>")])
+def test_the_acceptor_composes_with_a_g_that_lacks_some_of_its_words(tokens, best):
+    pynini, fst = pytest.importorskip("pynini"), pytest.importorskip("fstseg.fst")
+    symbols = pynini.SymbolTable()
+    for token in ("<eps>", *tokens.split()):
+        symbols.add_symbol(token)
+    g = pynini.union(*(pynini.accep(t, 50, token_type=symbols) for t in tokens.split())).closure()
+    g.set_input_symbols(symbols).set_output_symbols(symbols)
+    path = pynini.shortestpath(
+        fst.from_lattice(chain("北京", extra=[(0, 1), (1, 2)]), g.input_symbols()) @ g
+    )
+    assert path.string(symbols) == best
+    assert path.project("input").string(path.input_symbols()) == best.replace("<unk>", "北京")

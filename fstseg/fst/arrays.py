@@ -1,10 +1,12 @@
 """Arcs between pynini and NumPy, in bulk, through OpenFst's `const` format."""
 
 import struct
+from collections.abc import Iterable
 
 import numpy as np
 import pynini
 import pywrapfst
+from numpy.typing import ArrayLike
 
 from fstseg.model.classes import ARC, Automaton
 from fstseg.model.parts import Array
@@ -12,7 +14,7 @@ from fstseg.model.scoring import NEVER
 
 _PREAMBLE = struct.pack("<ii5si8sii", 0x7EB2FDD6, 5, b"const", 8, b"standard", 2, 0)
 _HEADER = struct.Struct(f"<{len(_PREAMBLE)}sQqqq")  # Then properties, start, states, arcs.
-_EXPANDED = 1
+_EXPANDED_AND_SORTED = 0x1000_0001  # By input label.
 _STATE = np.dtype(
     [("final", "<f4"), ("first", "<u4"), ("arcs", "<u4"), ("no_input", "<u4"), ("no_output", "<u4")]
 )
@@ -29,10 +31,65 @@ def build(
     states["final"] = finals
     states["arcs"] = np.bincount(sources, minlength=len(states))
     states["first"] = np.cumsum(states["arcs"]) - states["arcs"]
-    header = _HEADER.pack(_PREAMBLE, _EXPANDED, 0, len(states), len(arcs))
-    data = header + states.tobytes() + arcs[np.lexsort((inputs, sources))].tobytes()
+    header = _HEADER.pack(_PREAMBLE, _EXPANDED_AND_SORTED, 0, len(states), len(arcs))
+    order = np.argsort(np.asarray(sources, np.int64) << 32 | arcs["input"], kind="stable")
+    data = header + states.tobytes() + arcs[order].tobytes()
     vector = pywrapfst.convert(pywrapfst.Fst.read_from_string(data), "vector")
     return pynini.Fst.from_pywrapfst(vector)
+
+
+class Draft:
+    """An FST in the making, whose arcs come in bulk. It starts in state 0."""
+
+    def __init__(self) -> None:
+        self._size = 1
+        self._arcs: list[list[Array]] = []
+
+    def states(self, count: int) -> Array:
+        """New states."""
+        self._size += count
+        return np.arange(self._size - count, self._size)
+
+    def add(
+        self,
+        sources: ArrayLike,
+        targets: ArrayLike,
+        inputs: ArrayLike,
+        outputs: ArrayLike,
+        costs: ArrayLike = 0.0,
+    ) -> None:
+        """Add arcs. The arguments are broadcast against each other."""
+        columns = np.broadcast_arrays(sources, targets, inputs, outputs, costs)
+        self._arcs.append([column.ravel() for column in columns])
+
+    def finished(self, finals: ArrayLike = 0, final_costs: ArrayLike = 0.0) -> pynini.Fst:
+        sources, targets, inputs, outputs, costs = map(
+            np.concatenate, zip(*self._arcs, strict=True)
+        )
+        ends = np.full(self._size, np.inf)
+        ends[np.asarray(finals)] = final_costs
+        return build(
+            sources=sources.astype(np.int64),
+            targets=targets,
+            inputs=inputs,
+            outputs=outputs,
+            costs=costs,
+            finals=ends,
+        )
+
+
+def one_of(labels: ArrayLike) -> pynini.Fst:
+    """The acceptor of any one of the labels."""
+    draft = Draft()
+    draft.add(0, end := draft.states(1), labels, labels)
+    return draft.finished(end)
+
+
+def string(labels: Iterable[int]) -> pynini.Fst:
+    """The acceptor of the labels in a row."""
+    draft, row = Draft(), np.fromiter(labels, np.int64)
+    draft.add(np.arange(len(row)), draft.states(len(row)), row, row)
+    return draft.finished(len(row))
 
 
 def from_automaton(automaton: Automaton, scale: float = 1.0) -> pynini.Fst:
