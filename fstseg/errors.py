@@ -21,6 +21,10 @@ class InputError(FstsegError):
         return f"{place}: {self.problem}"
 
 
+class InputWarning(UserWarning):
+    """A part of a file that was read in the safest way, which may not be the one meant."""
+
+
 class ModelError(InputError):
     """A model file that is foreign, damaged or too new."""
 

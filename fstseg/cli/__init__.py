@@ -5,6 +5,7 @@ import os
 import pkgutil
 import signal
 import sys
+import warnings
 from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
@@ -12,7 +13,7 @@ from typing import NoReturn
 import click
 
 from fstseg import __version__
-from fstseg.errors import FstsegError
+from fstseg.errors import FstsegError, InputWarning
 
 _EXTRAS = dict.fromkeys(["pynini", "pywrapfst", "_pynini", "_pywrapfst"], "fst")
 _EXTRAS["matplotlib"] = "report"
@@ -65,7 +66,9 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
 
 def _run(args: list[str]) -> int:
     try:
-        with group.make_context("fstseg", args) as context:
+        with warnings.catch_warnings(), group.make_context("fstseg", args) as context:
+            warnings.simplefilter("default", InputWarning)
+            warnings.showwarning = lambda message, *_: click.echo(f"fstseg: {message}", err=True)
             group.invoke(context)
         sys.stdout.flush()
     except click.exceptions.Exit as request:

@@ -13,17 +13,17 @@ Every mark stands apart from the word, so C#, #话题#, Yahoo! and A|B are words
 """
 
 import csv
-import math
-import os
 import re
-import unicodedata
+import warnings
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
+from operator import itemgetter
 from typing import NamedTuple
 
-from fstseg.errors import InputError, StrPath
-from fstseg.files.lines import BOM, LONGEST_LINE, name_of, read_blocks, read_lines
-from fstseg.files.spreadsheet import COMMENT, NUMBER, Sheet, find_sheet, split_row
+from fstseg.errors import InputError, InputWarning, StrPath
+from fstseg.files.lines import BOM, LONGEST_LINE, name_of, read_blocks
+from fstseg.files.numbers import read_number
+from fstseg.files.spreadsheet import COMMENT, Sheet, before_comment, find_sheet, split_row
 
 
 class Entry(NamedTuple):
@@ -36,7 +36,12 @@ class Entry(NamedTuple):
     pieces: tuple[str, ...] = ()  # If any, the word is always cut into these, which spell it.
 
 
+class _Uncounted(Exception):
+    """An entry that is sound but for its count, and what is wrong with that."""
+
+
 _OPENING_LINES = 200
+_GROUPS = ("word", "count", "tag", "late", "other")
 _MOST_FIELDS = 64  # Counts and tags on a line; no tag set has this many readings of a word.
 
 # What passes for a tag depends on what it follows. After Latin letters it is more likely the rest
@@ -47,40 +52,56 @@ _SLASHED_TAG = re.compile(rf"[a-z]|[av][dn]|xc|[A-Z][A-Z_]{{2,}}|{_NOUN_TAG.patt
 _TAG_AFTER_COUNT = re.compile(r"[a-z][a-z_\d]*|[A-Z]g|[A-Z][A-Z_]+")
 
 _COUNT = re.compile(r"-?(?:\d{1,3}(?:,\d{3})+|\d+)(?:\.\d+)?(?:[eE][-+]?\d+)?")
-_GROUPED = re.compile(r"[1-9]\d{0,2}([,.'’ ])\d{3}(?:\1\d{3})*(?!\d)")
-_FAILED_COUNT = re.compile(r"(?i)nan|inf(?:inity)?|n/a|#[A-Z/0]+[!?]?|\w+ [\d,.]+")
-_COST_HEADING = re.compile("(?i)cost|代[价價]")
+_COUNT_OR_FAULT = re.compile(r"(?i:[-+]?\d.*|\w+ [\d,.]+|#[A-Z/0]+[!?]?|n/a)|NaN|nan|inf")
+_TABBED_COUNT = re.compile(r"[^\t]+\t *(\d+) *")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"(?:\s+(.*))?')
-_STRAY_ROW = re.compile(rf"[^,;]*[^\d,;]([,;])\s*(?:\d+|{_NOUN_TAG.pattern})(?:\1.*)?")
+_STRAY_ROW = re.compile(rf"([^,;]*[^\d\s,;])\s*[,;]\s*(?:\d+|({_NOUN_TAG.pattern}))(?:[,;].*)?")
+_NO_HEADER = "no header, such as `word,count`, says that the numbers are counts"
 
 
 def read_dictionary(
     path: StrPath, encoding: str | None = None, longest: int = LONGEST_LINE
 ) -> Iterator[Entry]:
-    """The entries of a file, in order, none over `longest`. docs/files.md gives the forms."""
+    """The entries of a file, in order, none over `longest`. docs/files.md gives the forms.
+
+    If words are kept without the numbers beside them, one `InputWarning` says so.
+    """
     blocks = read_blocks(path, encoding)
     first = next(blocks, "")
     opening = first.split("\n", _OPENING_LINES)[:-1]
-    sheet = find_sheet(opening, named_csv=os.fspath(path).lower().endswith(".csv"))
-    number = sheet.skip if sheet else 0
+    sheet = find_sheet(path, opening)
+    _, number, roles = sheet or Sheet("")
+    # A frequency list, such as THUOCL's, gives 0 to the words that its corpus lacked.
+    counts = [row[1] for row in map(_TABBED_COUNT.fullmatch, opening) if row]
+    measured = not roles and len(counts) > 0.9 * _OPENING_LINES and len({*counts}) > 10
+    doubts = {_NO_HEADER: number + 1} if "number" in roles else {}
     usual_or_other = _usual_line(sheet)
+    in_order = itemgetter(*(usual_or_other.groupindex[name] - 1 for name in _GROUPS))
     new = tuple.__new__  # Spares a Python call on every line.
     for block in chain([first.split("\n", number)[-1]], blocks):
         for match in usual_or_other.finditer(block):
             number += 1
-            word, count, tag, late_count, other = match.groups()
+            word, count, tag, late_count, other = in_order(match.groups())
             if word and len(word) <= longest:
                 count = count or late_count
                 yield new(Entry, (word, count and float(count), tag, False, ()))
                 continue
             try:
                 for entry in [Entry(word)] if word else _parse(other, sheet):
+                    if entry.count == 0 and measured and "\t" in other:
+                        raise _Uncounted(entry, "in a frequency list, 0 removes nothing")
                     yield _within(longest, entry)
+            except _Uncounted as doubt:
+                doubts.setdefault(doubt.args[1], number)
+                yield _within(longest, doubt.args[0]._replace(count=None))
             except csv.Error:
                 problem = 'a quoted cell must end on its line, with any " inside it doubled'
                 raise InputError(name_of(path), number, problem) from None
             except ValueError as error:
                 raise InputError(name_of(path), number, str(error)) from None
+    for problem, number in islice(doubts.items(), 1):
+        notice = f"{name_of(path)}:{number}: {problem}; such words are kept without a count"
+        warnings.warn(notice, InputWarning, stacklevel=2)
 
 
 def _within(longest: int, entry: Entry) -> Entry:
@@ -90,79 +111,59 @@ def _within(longest: int, entry: Entry) -> Entry:
     return entry
 
 
-def read_costs(path: StrPath) -> Iterator[tuple[str, float]]:
-    """The rows of a grammar's list: a word and its cost, which is 0 if there is none."""
-    lines = list(map(_cleaned, read_lines(path)))
-    sheet = find_sheet(lines[:_OPENING_LINES], named_csv=False) or Sheet("\t")
-    for number, line in enumerate(lines[sheet.skip :], sheet.skip + 1):
-        if COMMENT.match(line):
-            continue
-        try:
-            cells = sheet.cells(line)
-            word, cost, *_ = [*(cells if len(cells) > 1 else cells[0].split()), "", ""]
-            if cost and not word:
-                raise ValueError
-            if word and not word.startswith("#") and not _COST_HEADING.fullmatch(cost):
-                yield word, _read_cost(cost, sheet.separator)
-        except (csv.Error, ValueError):
-            problem = "write a word and then, after a tab, its cost as a number or nothing"
-            raise InputError(path, number, problem) from None
-
-
-def _read_cost(field: str, separator: str) -> float:
-    if not field or COMMENT.match(field):
-        return 0.0
-    size = _read_count(field.removeprefix("-").removeprefix("−"), separator)
-    return -size if field[0] in "-−" else size
-
-
 def _usual_line(sheet: Sheet | None) -> re.Pattern[str]:
     """A short cut past `_parse` for the lines that big dictionaries are made of.
 
     It matches every line. The groups are word, count, tag and a count after the tag where `_parse`
-    would surely agree, and otherwise a last one holds the whole line.
+    would surely agree, and otherwise `other` holds the whole line.
     """
-    separator = re.escape(sheet.separator) if sheet else " "
-    word = "(?!)" if sheet and sheet.columns else r'[^\s"#,;/|，；`\0\ufeff]++'
-    count = rf"{separator}([0-9]{{1,15}}+(?:\.(?![0-9]{{3}}\b)[0-9]++)?)"
-    slash = "(?!)" if sheet else rf"(?(2)(?!))/(?=(?:{_SLASHED_TAG.pattern})\n)"
-    tag = rf"(?(2)|(?<![\0-\x7f]))(?:{separator}(?=[a-z]++\b)|{slash})([A-Za-z_]++)"
-    return re.compile(rf"({word})(?:{count})?(?:{tag})?(?(2)|(?:{count})?)\n|(.*)\n")
-
-
-def _cleaned(line: str) -> str:
-    """Without what joining files, and fixed-width exports, leave in it."""
-    return line.lstrip(BOM).replace("\0", "")
+    word = r'(?P<word>[^\s"#,;/|，；`\0\ufeff]++)'
+    number = r"[1-9][0-9]{0,14}+(?:\.(?![0-9]{3}\b)[0-9]++)?"
+    if sheet and sheet.roles:
+        cells = {"word": word, "count": f"(?P<count>{number})", "tag": "(?P<tag>[A-Za-z]++)"}
+        gap = re.escape(sheet.separator)
+        rest = rf'[^{gap}"!#`\0\n]*+'
+        usual = gap.join(cells.pop(role or "", rest) for role in sheet.roles)
+        usual += "".join(f"(?P<{absent}>(?!))?" for absent in [*cells, "late"])
+    else:
+        gap = r" *+\t *+" if sheet else " "
+        slash = "(?!)" if sheet else rf"(?(count)(?!))/(?=(?:{_SLASHED_TAG.pattern})\n)"
+        mark = rf"(?(count)|(?<![\0-\x7f]))(?:{gap}(?=(?!nan|inf)[a-z]++\b)|{slash})"
+        count, late = (f"(?:{gap}(?P<{name}>{number}))?" for name in ("count", "late"))
+        usual = f"{word}{count}(?:{mark}(?P<tag>[A-Za-z_]++))?(?(count)|{late})"
+    return re.compile(rf"{usual}\n|(?P<other>.*)\n")
 
 
 def _parse(line: str, sheet: Sheet | None) -> list[Entry]:
-    line = _cleaned(line)
+    line = line.lstrip(BOM).replace("\0", "")  # Left by joining files, and by fixed-width exports.
     if not line.strip() or COMMENT.match(line):
         return []
-    if sheet and (sheet.separator in line or sheet.separator != "\t"):
-        return _parse_row(sheet.cells(line), sheet.separator)
+    if sheet and (sheet.separator in line or sheet.roles):
+        return _parse_row(line, sheet)
     if "\t" in line.lstrip():
-        return _parse_row(split_row(line.lstrip(), "\t"), "\t")
+        return _parse_row(line.lstrip(), Sheet("\t"))
     if sheet and line.startswith('"') and line.count('"') == 1 < len(line):
         raise csv.Error
     line = line.partition(" # ")[0].strip()
     if quoted := _QUOTED.fullmatch(line):
-        return [_annotate(quoted[1].replace('""', '"'), (quoted[2] or "").split(), " ")]
+        return [_annotate(Entry(quoted[1].replace('""', '"')), (quoted[2] or "").split())]
     if stray := _STRAY_ROW.fullmatch(line):
-        return _parse_row(split_row(line, stray[1]), stray[1])
+        raise _Uncounted(Entry(stray[1], tag=stray[2]), "this line alone is a row of a table")
     return _parse_spaced(line)
 
 
-def _parse_row(cells: list[str], separator: str) -> list[Entry]:
-    """A row of a table. Its first cell is the word, whatever that holds."""
-    word, *fields = cells
-    if fields and _FAILED_COUNT.fullmatch(fields[0]):
-        raise ValueError(f"{fields[0][:40]!r} is not a count; write a number, or leave it empty")
+def _parse_row(line: str, sheet: Sheet) -> list[Entry]:
+    """A row of a table. The word's cell is the word, whatever that holds."""
+    word, *fields = row = split_row(line, sheet.separator)
+    tag = sheet.cell(before_comment(row), "tag").strip("!")
+    if sheet.roles:
+        word, fields = sheet.cell(row, "word"), [sheet.cell(row, "count"), "!" * ("!" in fields)]
     if not word and any(fields):
-        raise ValueError("this row has no word; fill in its first cell, or delete the row")
+        raise ValueError("this row has no word; fill it in, or delete the row")
     if not word or (COMMENT.match(word) and word != "#"):
         return []
-    return [_split_at_bars(_annotate(word, fields, separator))]
+    entry = _split_at_bars(Entry(word.replace("\xa0", " "), tag=tag or None))
+    return [_annotate(entry, fields, sheet.separator)]
 
 
 def _parse_spaced(line: str) -> list[Entry]:
@@ -171,7 +172,7 @@ def _parse_spaced(line: str) -> list[Entry]:
     size = _count_word_parts(parts)
     fields = parts[size:]
     word = line.rsplit(maxsplit=len(fields))[0] if fields else line
-    entry = _annotate(word, fields, " ")
+    entry = _annotate(Entry(word), fields)
     if " | " in word:
         return [_split_at_bars(entry)]
     pieces, tags = zip(*map(_strip_slashed_tag, word.split()), strict=True)
@@ -227,39 +228,24 @@ def _split_at_bars(entry: Entry) -> Entry:
     return entry._replace(word="".join(pieces), pieces=pieces) if len(pieces) > 1 else entry
 
 
-def _annotate(word: str, fields: list[str], separator: str) -> Entry:
+def _annotate(entry: Entry, fields: list[str], separator: str = " ") -> Entry:
     """An entry with its first tag and its count. HanLP's counts, one to a tag, add up."""
-    counts: list[float] = []
-    tags: list[str] = []
-    forced = False
-    for field in filter(None, fields):
-        if COMMENT.match(field):
-            break
-        if field == "!":
-            forced = True
-        elif NUMBER.match(field):
-            if not counts or len(tags) > len(counts):
-                counts.append(_read_count(field, separator))
-        else:
-            tags.append(field)
-    if not word.strip():
+    word = entry.word.strip().replace("\xa0", " ")  # As our output, and web pages, write a space.
+    if not word:
         raise ValueError("the quotes hold no word; delete the line")
-    word = word.strip().replace("\xa0", " ")  # As our own output, and web pages, write a space.
-    return Entry(word, sum(counts) if counts else None, next(iter(tags), None), forced)
-
-
-def _read_count(field: str, separator: str) -> float:
-    """A count as a spreadsheet in any locale writes it: 1200, 1,200, 1 200, 1.2E+03, 0,5."""
-    digits = field = unicodedata.normalize("NFKC", field)
-    if grouped := _GROUPED.match(field):
-        if grouped[1] != "." or grouped[0].count(".") > 1 or "," in field:
-            digits = grouped[0].replace(grouped[1], "") + field[grouped.end() :]
-        elif separator == ";":
-            raise ValueError(f"the count {field} could be a fraction or thousands; drop the point")
+    counts: list[str] = []
+    tags: list[str] = []
+    fields = before_comment(fields)
+    for field in fields:
+        if field and field != "!" and not _COUNT_OR_FAULT.fullmatch(field):
+            tags.append(field)
+        elif field and field != "!" and (not counts or len(tags) > len(counts)):
+            counts.append(field)
+    entry = Entry(word, None, entry.tag or next(iter(tags), None), "!" in fields, entry.pieces)
     try:
-        count = float(digits.replace(",", "."))
-    except ValueError:
-        count = math.nan
-    if not 0 <= count < math.inf:
-        raise ValueError(f"{field[:40]!r} is not a count; write a number, 0 or more")
-    return count
+        numbers = [read_number(count, separator) for count in counts]
+    except ValueError as error:
+        raise _Uncounted(entry, str(error)) from None
+    if numbers and min(numbers) < 0:
+        raise ValueError(f"{min(numbers):g} is not a count; write a number, 0 or more")
+    return entry._replace(count=sum(numbers)) if numbers else entry

@@ -2,26 +2,27 @@
 
 import csv
 import re
+from itertools import takewhile, zip_longest
 from typing import NamedTuple
+
+from fstseg.errors import InputError, StrPath
+from fstseg.files.lines import name_of
 
 COMMENT = re.compile(r"\s*(?:#(?: |$)|```\w*$)")  # Or the fence around a pasted list.
 NUMBER = re.compile(r"[-+]?\d[\d,.'’ \xa0\u202f]*(?:[eE][-+]?\d+)?")
 
-_SEPARATORS = "\t,;，；|"
-_ANNOTATION = re.compile(rf"{NUMBER.pattern}|[a-z]{{1,4}}|[A-Z]{{2,}}|!|")
+_TAG = re.compile(r"[a-z][a-z_]*\d?|[A-Z][A-Z_]+|[A-Z]g|!")
+_NO_HEADING = re.compile(r"[-+]?\d.*|(?!id|no)[a-z]{1,2}|nrt|nrfg|eng|PER|LOC|ORG|TIME|!|术语")
 _INSIDE_WORD = re.compile(r"(?<=\d),(?=\d)| \| ")  # 1,000米, 1,2-二氯乙烷, or a forced split.
+_NUMBERED = re.compile(r"\s*\d+(?:[.)]?\s|[、）]|\.\D)")
 _HEADER_WITHIN = 20  # Lines; those above a header are titles.
-_LONGEST_TITLE = 3  # Lines, where there is no header.
-_WORD_HEADINGS = re.compile(
-    r"(?i)(?:word|term|token|entry|phrase|keyword|name|text)s?"
-    r"|(?:自定义|自訂|用户|关键|關鍵)?[词詞][语語条條汇彙组組]?|[单單][词詞]|[术術][语語]|名[称稱]"
-)
-_INDEX_HEADINGS = re.compile(r"(?i)|id|index|no\.?|code|[序编編][号號]|代[码碼]")
-_COUNT_HEADINGS = re.compile(
-    r"(?i)count|freq\w*|weight|[词詞][频頻]|[频頻][率次数數]|次[数數]|[权權]重"
-)
-_TAG_HEADINGS = re.compile(
-    r"(?i)tag|pos|nature|type|label|category|[词詞]性|[类類][别別型]|标[签注]|標[籤註]"
+_HEADINGS = re.compile(
+    r"(?i)(?P<word>(?:word|term|token|entry|phrase|keyword)s?"
+    r"|(?:自定义|自訂|用户|关键|關鍵)?[词詞][语語条條汇彙组組]?|[单單][词詞])"
+    r"|(?P<name>names?|text|名[称稱]|[术術][语語])"
+    r"|(?P<count>counts?|freq\w*|weight|[词詞][频頻]|[频頻][率次数數]|次[数數]|[权權]重)"
+    r"|(?P<tag>tag|pos|nature|type|label|category|[词詞]性|[类類][别別型]|标[签注]|標[籤註])"
+    r"|(?P<index>id|index|no\.?|code|[序编編][号號]|[代编編][码碼])"
 )
 
 
@@ -30,19 +31,16 @@ class Sheet(NamedTuple):
 
     separator: str
     skip: int = 0  # Lines of title and header.
-    columns: tuple[int, ...] | None = None  # The word's, then the others; None if in that order.
+    # What each column holds: "word", "count", "tag", a "number" without a heading, or other things.
+    # There are none in jieba's layout with tabs, where the word is first and the rest may vary.
+    roles: tuple[str | None, ...] = ()
 
-    def cells(self, line: str) -> list[str]:
-        """A row's word, then its other cells. Raises `csv.Error` if its quotes do not close."""
-        cells = split_row(line, self.separator)
-        if self.columns is None:
-            return cells
-        wanted = [cells[column] if column < len(cells) else "" for column in self.columns]
-        return [*wanted, "!"] if cells[-1] == "!" else wanted
+    def cell(self, row: list[str], role: str) -> str:
+        return "".join(row[self.roles.index(role) :][:1]) if role in self.roles else ""
 
 
 def split_row(line: str, separator: str) -> list[str]:
-    """The cells of one line, unquoted and trimmed."""
+    """The cells of one line, unquoted and trimmed. Raises `csv.Error` if a quote stays open."""
     cells = line.split(separator)
     if '"' in line:
         try:
@@ -53,88 +51,103 @@ def split_row(line: str, separator: str) -> list[str]:
     return [cell.strip() for cell in cells]
 
 
-def find_sheet(opening: list[str], named_csv: bool) -> Sheet | None:
+def before_comment(cells: list[str]) -> list[str]:
+    return [*takewhile(lambda cell: not COMMENT.match(cell), cells)]
+
+
+def find_sheet(path: StrPath, opening: list[str]) -> Sheet | None:
     """The layout of a file that opens with these lines, or None if it is not a table."""
-    if opening and (hint := re.fullmatch(r'"?sep=([^"\s]|\t)"?', opening[0])):  # Excel's.
-        sheet = _lay_out(opening, hint[1])
-        return sheet._replace(skip=max(sheet.skip, 1))
+    named_csv = ".csv" in str(path).lower()[-8:]
+    hint = re.fullmatch(r'"?sep=([^"\s]|\t)"?', "".join(opening[:1]))  # Excel's.
     lines = [line for line in opening if line.strip() and not COMMENT.match(line)]
-    if not named_csv:
-        lines = [_INSIDE_WORD.sub("", line) for line in lines]
-    votes = {mark: sum(map(_is_annotated, _rows(lines, mark))) for mark in _SEPARATORS}
-    best = max(votes, key=votes.__getitem__)
-    if votes[best] * 2 >= len(lines) > 0 or (named_csv and votes[best]):
-        return _lay_out(opening, best)
-    for separator in _SEPARATORS:
-        if (sheet := _lay_out(opening, separator)).skip:
-            return sheet
-    for separator in ",;":  # The second column may be free text, such as a tag in Chinese.
-        if len(lines) > (0 if named_csv else 2) and all(separator in line for line in lines):
-            return Sheet(separator)
+    lines = lines if named_csv else [_INSIDE_WORD.sub("", line) for line in lines]
+    by_use = sorted("\t,;，；|", key=lambda mark: -sum(mark in line for line in lines))
+    for mark in hint[1] if hint else by_use:
+        rows = [[] if hint and not n else _row(line, mark) for n, line in enumerate(opening)]
+        table = [row for line in lines if len(row := _row(line, mark)) > 1]
+        top = _find_header(rows)
+        annotated = sum(map(_is_annotated, table)) * 2 >= len(lines)
+        regular = mark in "\t,;" and (named_csv or len(table) == len(lines) > 2)
+        if hint or top is not None or (table and (annotated or regular)):
+            skip, header = (_title_lines(rows) or bool(hint), []) if top is None else (top + 1, rows[top])
+            data = [row for row in rows[skip:] if any(row)]
+            return Sheet(mark, skip, _assign_roles(path, mark, header, data))
+    if len(lines) > 2 and all(map(_NUMBERED.match, lines)):
+        raise InputError(name_of(path), None, "each line opens with a number; put the word first")
     return None
 
 
-def _rows(lines: list[str], separator: str) -> list[list[str]]:
-    """The cells of each line; none for a comment or a broken row."""
-    rows = []
-    for line in lines:
-        try:
-            rows.append([] if COMMENT.match(line) else split_row(line, separator))
-        except csv.Error:
-            rows.append([])
-    return rows
+def _row(line: str, separator: str) -> list[str]:
+    try:
+        return before_comment(split_row(line, separator))
+    except csv.Error:
+        return []
 
 
 def _is_annotated(row: list[str]) -> bool:
-    """Whether a row reads as a word with a count or a tag, and not as a phrase like Hello, you."""
-    annotation = NUMBER if "".join(row[:1]).isascii() else _ANNOTATION
-    return any(map(annotation.fullmatch, row[1:])) or (any(row[1:]) and _has_word_second(row))
+    """Whether a row reads as a word with a number or a tag, and not as a phrase like Hello, you."""
+    tagged = not row[0].isascii() and (not row[-1] or any(map(_TAG.fullmatch, row[1:])))
+    return tagged or not row[0] or any(map(NUMBER.fullmatch, row))
 
 
-def _has_word_second(row: list[str]) -> bool:
-    if len(row) < 2 or NUMBER.fullmatch(row[1]):
-        return False
-    return not row[0] or bool(NUMBER.fullmatch(row[0]) and not _ANNOTATION.fullmatch(row[1]))
+def _roles(row: list[str]) -> list[str | None]:
+    return [match and match.lastgroup for match in map(_HEADINGS.fullmatch, row)]
 
 
-def _lay_out(opening: list[str], separator: str) -> Sheet:
-    rows = _rows(opening, separator)
-    for number, row in enumerate(rows[:_HEADER_WITHIN], start=1):
-        if columns := _read_header(row, first=not any(map(any, rows[: number - 1]))):
-            return Sheet(separator, number, None if columns == tuple(range(len(row))) else columns)
-        if any(cell and _ANNOTATION.fullmatch(cell) for cell in row[1:]):
-            break
-    skip = _count_title_lines(rows)
-    data = [row for row in rows[skip:] if any(row)]
-    if data and all(map(_has_word_second, data)):  # The first cell is a count, an index or empty.
-        has_count = any(NUMBER.fullmatch(cell) for row in data for cell in row[2:])
-        return Sheet(separator, skip, (1, 2, 3) if has_count else (1, 0, 2))
-    return Sheet(separator, skip)
+def _find_header(rows: list[list[str]]) -> int | None:
+    """Of the rows above the data, the one with most known headings, or with text over a number."""
+    wide = [n for n, row in enumerate(rows[:_HEADER_WITHIN]) if len(row) > 1 and any(row)]
+    known = {n: len([*filter(None, _roles(rows[n]))]) for n in wide}
+
+    def may_be_header(n: int) -> bool:
+        is_data = NUMBER.fullmatch(rows[n][0]) or any(map(_NO_HEADING.fullmatch, rows[n][1:]))
+        return known[n] > 1 or not is_data
+
+    above = [*takewhile(may_be_header, wide)]
+    if above and known[best := max(above, key=known.__getitem__)]:
+        return best
+    top = max(len(above) - 1, 0)
+    if len(wide) > top + 1 and (above or not rows[wide[0]][0]):  # pandas heads a series ",0".
+        pairs = enumerate(zip(rows[wide[top]], rows[wide[top + 1]], strict=False))
+        if any(NUMBER.fullmatch(cell) and (heading or not n) for n, (heading, cell) in pairs):
+            return wide[top]
+    return None
 
 
-def _count_title_lines(rows: list[list[str]]) -> int:
-    """With no header, a title is a few lone cells that a blank row parts from rows with counts."""
-    gap = next((n for n, row in enumerate(rows[: _LONGEST_TITLE + 1]) if row and not any(row)), 0)
-    title, data = rows[:gap], [row for row in rows[gap:] if any(row)]
-    counted = len(data) > 2 and all(any(map(NUMBER.fullmatch, row)) for row in data)
-    return gap if counted and not any(any(row[1:]) for row in title) else 0
+def _title_lines(rows: list[list[str]]) -> int:
+    """With no header, a title is a few lone cells that a blank row parts from full rows."""
+    gap = next((n for n, row in enumerate(rows[:4]) if row and not any(row)), 0)
+    full = [any(row[1:]) for row in rows if any(row)]
+    return gap if not any(full[:gap]) and all(full[gap:]) and len(full[gap:]) > 2 else 0
 
 
-def _read_header(row: list[str], first: bool) -> tuple[int, ...] | None:
-    """The columns of the word, and of its count and tag if named, or None for a row of data."""
-    word, count, tag = (
-        next((column for column, cell in enumerate(row) if headings.fullmatch(cell)), None)
-        for headings in (_WORD_HEADINGS, _COUNT_HEADINGS, _TAG_HEADINGS)
-    )
-    if word is None and count:
-        word = count - 1 if count - 1 != tag else 0
-    if word is None or any(map(NUMBER.fullmatch, row)):
-        return None
-    if named := [column for column in (count, tag) if column is not None]:
-        return (word, *named)
-    rest = [cell for column, cell in enumerate(row) if column != word and cell]
-    if not (first and rest):
-        return None
-    if word == 0:  # 词语 is a word too, and 术语 a tag.
-        return None if any(map(_ANNOTATION.fullmatch, rest)) else tuple(range(len(row)))
-    return (word,) if _INDEX_HEADINGS.fullmatch(row[0]) else None
+def _assign_roles(
+    path: StrPath, separator: str, header: list[str], data: list[list[str]]
+) -> tuple[str | None, ...]:
+    """The words are in the column headed so, or else in the only one that could hold them."""
+    if (
+        separator == "\t"
+        and not header
+        and (len(data) < 2 or not all(r[0].isascii() for r in data))
+    ):
+        return ()
+    columns = [[*filter(None, column)] for column in zip_longest(*data, fillvalue="")]
+    roles = _roles([*header, *[""] * (max(len(columns), 1) - len(header))])
+    texts: list[int] = []
+    for n, cells in enumerate(columns):
+        are_tags = all(map(_TAG.fullmatch, cells)) or len({*cells}) * 2 <= len(data)
+        if sum(bool(NUMBER.fullmatch(cell)) for cell in cells) * 2 > len(cells):
+            roles[n] = roles[n] if header else "number"
+        elif (texts and are_tags) or all(map(_NO_HEADING.fullmatch, cells)):
+            roles[n] = roles[n] if header or not cells else "tag"
+        elif not roles[n]:
+            texts.append(n)
+    headed = ([n for n, role in enumerate(roles) if role == wanted] for wanted in ("word", "name"))
+    choices = next(filter(None, headed), texts)
+    word = min(choices, default=0)
+    if len(choices) > 1 or (header and data and not choices):
+        names = ", ".join(cell[:20] for cell in header or data[0] if cell)
+        problem = f"it is not clear which of the columns {names} holds the words"
+        raise InputError(name_of(path), None, f"{problem}; head that one `word` or 词语")
+    roles[word] = "word"
+    return () if separator == "\t" and not (header or word) else tuple(roles)

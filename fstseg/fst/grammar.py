@@ -23,7 +23,7 @@ import pynini
 import pywrapfst
 from pynini import Fst as Fst  # Grammars take it from here.
 
-from fstseg.files.dictionary import read_costs
+from fstseg.files.numbers import read_costs
 from fstseg.model.classes import AFFIX_LABEL, CUT_LABEL, MARKS, PART_LABEL, Strength, wildcard
 from fstseg.text.characters import Category
 
