@@ -127,9 +127,9 @@ print({"numpy", "regex", "chardet", "tqdm"} & set(sys.modules))
 @posix
 @pytest.mark.parametrize("command", [["segment"], ["lattice", "--format", "moses"]])
 def test_co_process_gets_each_answer_before_it_asks_again(command):
-    arguments = [*FSTSEG, *command, "--jobs", "2", "--encoding", "utf-8"]
+    arguments = [*FSTSEG, *command, "--jobs", "2"]
     with subprocess.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
-        for word in ("北京", "上海"):
+        for word in ("Python", "北京", "上海"):
             process.stdin.write(f"{word}\n".encode())
             process.stdin.flush()
             assert select.select([process.stdout], [], [], 30)[0]

@@ -1,6 +1,7 @@
 """Bytes to lines: encodings, line ends and faults."""
 
 import gzip
+import io
 import lzma
 import os
 import re
@@ -101,6 +102,42 @@ def test_a_file_cut_inside_a_character_is_an_error(save, encoding):
     assert caught.value.line == 3
 
 
+@pytest.mark.parametrize("before", [2, 3000])
+@pytest.mark.parametrize(
+    ("encoding", "line"), [("gb18030", SIMPLIFIED[0]), ("big5hkscs", TRADITIONAL[0])]
+)
+def test_a_bad_byte_does_not_hide_the_encoding(save, before, encoding, line):
+    sound = f"{line}\n".encode(encoding)
+    with pytest.raises(InputError, match=f"0xFF is not {encoding}") as caught:
+        list(read_lines(save(sound * before + b"\xff" + sound * 2)))
+    assert caught.value.line == before + 1
+
+
+@pytest.mark.parametrize(
+    ("text", "encoding"),
+    [("為什麼講英文有種日文腔", "cp950"), ("祥興公園", "cp950"), ("克勒什瑙吉豪尔沙尼", "gbk")],
+)
+def test_text_that_fits_two_encodings_is_never_misread(save, text, encoding):
+    try:
+        assert list(read_lines(save(f"{text}\n".encode(encoding)))) == [text]
+    except InputError as error:
+        assert "no other encoding is sure" in str(error) and "--encoding" in str(error)
+
+
+def test_big5_has_the_signs_of_windows_and_the_characters_of_hong_kong(save):
+    windows, hong_kong = "約翰‧史密斯明天９～１０點到台北，要付￥５００。", "佢哋喺度食緊嘢。"
+    data = f"{windows}\n".encode("cp950") + hong_kong.encode("big5hkscs")
+    assert list(read_lines(save(data))) == [windows, hong_kong]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gb18030", "utf-16"])
+def test_a_pipe_that_gives_a_byte_at_a_time_is_read_right(monkeypatch, encoding):
+    data = io.BytesIO("\n".join(["abc", *SIMPLIFIED]).encode(encoding))
+    pipe = SimpleNamespace(read1=lambda _: data.read(1), isatty=bool)
+    monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=pipe))
+    assert "".join(read_blocks("-", eager=True)).splitlines() == ["abc", *SIMPLIFIED]
+
+
 def test_a_weak_guess_asks_for_the_encoding(save):
     path = save("價格是€100，謝謝".encode("cp950"))
     with pytest.raises(InputError, match="--encoding"):
@@ -147,7 +184,7 @@ def test_each_line_is_given_as_it_arrives(monkeypatch, at_terminal):
     writer, reader = os.openpty() if at_terminal else os.pipe()[::-1]
     with open(reader, "rb") as source, open(writer, "wb", buffering=0) as sink:
         monkeypatch.setattr(sys, "stdin", SimpleNamespace(buffer=source))
-        lines = read_lines("-", None if at_terminal else "utf-8")
+        blocks = read_blocks("-", eager=True)
         for line in ["hello", "你好", "再见"]:
             sink.write(f"{line}\n".encode())
-            assert next(lines) == line
+            assert next(blocks) == f"{line}\n"

@@ -6,7 +6,7 @@ or None. All are ready for `read_blocks` and `open_output`.
 
 import click
 
-from fstseg.files.lines import check_encoding
+from fstseg.files.encoding import check_encoding
 
 
 def _known_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> object:

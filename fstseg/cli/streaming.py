@@ -108,7 +108,7 @@ def converted(
     Whoever writes to a pipe may be waiting for the answers, so there nothing is read ahead.
     """
     blocks = read_batches(files, encoding)
-    if all(os.path.isfile(0 if path == "-" else path) for path in files):
+    if not any(map(_is_pipe, files)):
         batches = (batch for block in blocks for batch in block.split(size))
         yield from parallel.ordered_map(convert, batches, jobs)
         return
@@ -122,9 +122,13 @@ def read_batches(files: Iterable[str], encoding: str | None) -> Iterator[Batch]:
     number = 1
     for path in files:
         first = number
-        for block in read_blocks(path, encoding):
+        for block in read_blocks(path, encoding, eager=_is_pipe(path)):
             yield Batch(block, path, number - first + 1, number)
             number += block.count("\n")
+
+
+def _is_pipe(path: str) -> bool:
+    return not os.path.isfile(0 if path == "-" else path)
 
 
 def write_all(records: Iterable[bytes], output: str | None) -> None:

@@ -69,7 +69,9 @@ def find_sheet(path: StrPath, opening: list[str]) -> Sheet | None:
         annotated = sum(map(_is_annotated, table)) * 2 >= len(lines)
         regular = mark in "\t,;" and (named_csv or len(table) == len(lines) > 2)
         if hint or top is not None or (table and (annotated or regular)):
-            skip, header = (_title_lines(rows) or bool(hint), []) if top is None else (top + 1, rows[top])
+            skip, header = (
+                (_title_lines(rows) or bool(hint), []) if top is None else (top + 1, rows[top])
+            )
             data = [row for row in rows[skip:] if any(row)]
             return Sheet(mark, skip, _assign_roles(path, mark, header, data))
     if len(lines) > 2 and all(map(_NUMBERED.match, lines)):
