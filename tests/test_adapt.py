@@ -97,3 +97,12 @@ def test_unsegmented_text_is_refused_and_the_old_rules_are_kept(run, tmp_path):
     output.write_text("join 很 好\n", "utf-8")
     assert "raw.txt" in run("adapt", gold, "-o", output, status=1)
     assert output.read_text("utf-8") == "join 很 好\n"
+
+
+def test_several_standards_open_the_new_file_in_order(run, tmp_path):
+    (first := tmp_path / "first.rules").write_text("@next = 学习\njoin 我们 @next\n", "utf-8")
+    (second := tmp_path / "second.rules").write_text("@next = 中文\njoin 我们学习 @next\n", "utf-8")
+    both = ["--standard", first, "--standard", second]
+    run("adapt", *both, "-o", tmp_path / "new.rules", stdin="他们 喜欢 北京 。\n")
+    cut = run("segment", "--standard", tmp_path / "new.rules", stdin="我们学习中文。")
+    assert cut == "我们学习中文 。\n"

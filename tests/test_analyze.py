@@ -232,4 +232,4 @@ def test_json_alone_makes_no_page(run, files):
 
 def test_the_page_and_the_figures_cannot_share_a_file(run, files, tmp_path):
     both = tmp_path / "report"
-    assert "a file each" in run("analyze", *files(), "-o", both, "--json", both, status=2)
+    assert "a file each" in run("analyze", *files(), "-o", both, "--json", both, status=1)

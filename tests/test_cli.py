@@ -92,20 +92,42 @@ def test_a_closed_pipe_ends_quietly(gold):
 
 
 @posix
-@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
-def test_a_signal_ends_the_command_quietly(gold, number):
-    os.mkfifo(pipe := gold.with_name("pipe"))
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGHUP"])
+def test_a_signal_ends_the_command_quietly_and_leaves_no_file(tmp_path, name):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    number = getattr(signal, name)
     with (
         subprocess.Popen(
-            [*FSTSEG, "score", gold, pipe],
+            [*FSTSEG, "segment", pipe, "-o", tmp_path / "out.txt"],
             stderr=subprocess.PIPE,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+            preexec_fn=lambda: signal.signal(number, signal.SIG_DFL),
         ) as process,
         open(pipe, "wb"),  # Returns once the command is reading.
     ):
         process.send_signal(number)
         assert process.communicate(timeout=60) == (None, b"")
-    assert process.returncode == 128 + number
+    assert (process.returncode, list(tmp_path.iterdir())) == (128 + number, [pipe])
+
+
+@posix
+def test_a_command_under_nohup_outlives_its_terminal(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with subprocess.Popen(
+        [*FSTSEG, "segment", pipe],
+        stdout=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_IGN),
+    ) as process:
+        with open(pipe, "wb") as text:
+            process.send_signal(signal.SIGHUP)
+            text.write("北京\n".encode())
+        assert process.communicate(timeout=60)[0].decode() == "北京\n"
+
+
+def test_a_notice_about_a_file_is_one_line(run, gold):
+    (words := gold.with_name("words.txt")).write_text("北京\t9\n大学\t7x\n", "utf-8")
+    status, _, err = run("score", gold, gold, "--words", words)
+    assert (status, err.count("\n")) == (0, 1)
+    assert err.startswith(f"fstseg: {words}:2: '7x' is not a number")
 
 
 def test_help_is_utf8_in_any_locale():
@@ -157,6 +179,9 @@ def test_line_past_a_limit_is_named(tmp_path, capsys, command):
     [
         ("segment --method fmm --nbest 2", "fstseg: maximum matching"),
         ("lattice --method fmm --format slf", "fstseg: maximum matching"),
+        ("segment --model a --model b", "fstseg: --model may be given only once"),
+        ("score a b --words c --words=d", "fstseg: --words may be given only once"),
+        ("segment --without nothing --without names", "fstseg: cannot do without 'nothing'"),
         ("segment --user-dict -", "fstseg: Only one file"),
     ],
 )

@@ -1,5 +1,8 @@
 """Output files are written whole or not at all."""
 
+import bz2
+import gzip
+import lzma
 import os
 import stat
 import subprocess
@@ -51,6 +54,14 @@ with open_output(sys.argv[1]) as file:
     assert done.returncode != 0
     assert message.format(old) in done.stderr
     assert old.read_bytes() == b"old\n"
+
+
+@pytest.mark.parametrize(("suffix", "module"), [(".gz", gzip), (".bz2", bz2), (".xz", lzma)])
+def test_a_compressed_name_gets_compressed_text(tmp_path, suffix, module):
+    with open_output(path := tmp_path / f"out{suffix}") as file:
+        file.write("词\n".encode())
+    assert module.decompress(path.read_bytes()) == "词\n".encode()
+    assert list(read_lines(path)) == ["词"]
 
 
 def test_the_output_may_be_the_input(old):

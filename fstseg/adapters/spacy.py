@@ -61,7 +61,7 @@ class Tokenizer:
         return self
 
     def to_disk(self, path: StrPath, **_: object) -> None:
-        with open_output(path) as file:
+        with open_output(path, compress=False) as file:
             file.write(self.to_bytes())
 
     def from_disk(self, path: StrPath, **_: object) -> Self:

@@ -14,10 +14,13 @@ import click
 
 from fstseg import __version__
 from fstseg.errors import FstsegError, InputWarning
+from fstseg.files import guard
 
 _EXTRAS = dict.fromkeys(["pynini", "pywrapfst", "_pynini", "_pywrapfst"], "fst")
 _EXTRAS["matplotlib"] = "report"
-_INTERRUPTED, _TERMINATED, _PIPE_CLOSED = 130, 143, 141  # As a shell reports these signals.
+_SIGNALLED = 128  # A shell reports a signal as this plus its number.
+_INTERRUPTED, _PIPE_CLOSED = _SIGNALLED + 2, _SIGNALLED + 13
+_ENDING_SIGNALS = [getattr(signal, name) for name in ("SIGTERM", "SIGHUP") if hasattr(signal, name)]
 
 
 class _LazyGroup(click.Group):
@@ -30,6 +33,20 @@ class _LazyGroup(click.Group):
         if cmd_name not in _modules():
             return None
         return getattr(import_module(f"{__name__}.{cmd_name}"), "command", None)
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Refuses a second file for an option that takes one, since click would drop the first."""
+        name, command, rest = super().resolve_command(ctx, args)
+        if command is not None:
+            trial = click.Context(command, ctx, name, resilient_parsing=True)
+            *_, given = command.make_parser(trial).parse_args([*rest])
+            for option in given:
+                is_name = option.type is click.STRING or isinstance(option.type, click.Path)
+                if is_name and not option.multiple and given.count(option) > 1:
+                    raise click.UsageError(f"{option.opts[-1]} may be given only once.", trial)
+        return name, command, rest
 
 
 def _modules() -> list[str]:
@@ -57,11 +74,16 @@ def main(args: Sequence[str] | None = None) -> NoReturn:
     sys.stdout = sys.stdout or os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="\n")
-    previous = signal.signal(signal.SIGTERM, lambda *_: sys.exit(_TERMINATED))  # Clean up first.
+    # These signals would end the process without cleaning up. Under nohup, SIGHUP stays ignored.
+    caught = [number for number in _ENDING_SIGNALS if signal.getsignal(number) == signal.SIG_DFL]
+    for number in caught:
+        signal.signal(number, lambda number, _: sys.exit(_SIGNALLED + number))
     try:
-        sys.exit(_run(list(sys.argv[1:] if args is None else args)))
+        with guard.watching():
+            sys.exit(_run(list(sys.argv[1:] if args is None else args)))
     finally:
-        signal.signal(signal.SIGTERM, previous)
+        for number in caught:
+            signal.signal(number, signal.SIG_DFL)
 
 
 def _run(args: list[str]) -> int:

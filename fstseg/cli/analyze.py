@@ -1,7 +1,6 @@
 """`fstseg analyze`."""
 
 import json
-import os
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Any
@@ -47,20 +46,17 @@ def command(
     """
     from fstseg.evaluate.analysis import analyze_files
 
-    if [training, gold, predicted].count("-") > 1:
-        raise click.UsageError("Only one file can be standard input.")
-    if output and json_path and os.path.realpath(output) == os.path.realpath(json_path):
-        raise click.UsageError("-o and --json need a file each.")
-    writers: dict[str, Callable[[dict[str, Any]], str]] = {}
+    options.require_one_stdin(training, gold, predicted)
+    writers: list[tuple[str | None, Callable[[dict[str, Any]], str]]] = []
     if json_path is not None:
-        writers[json_path] = lambda figures: json.dumps(figures, ensure_ascii=False) + "\n"
+        writers.append((json_path, lambda figures: json.dumps(figures, ensure_ascii=False) + "\n"))
     if output is not None or json_path is None:
         from fstseg.evaluate.page import render_page
 
-        writers[output or "-"] = render_page
+        writers.append((output, render_page))
 
     with ExitStack() as stack:  # Opened first, so that a wrong path is told at once.
-        files = [stack.enter_context(open_output(path)) for path in writers]
+        files = [stack.enter_context(open_output(path)) for path, _ in writers]
         figures = analyze_files(training, gold, predicted, Segmenter().entities, encoding)
-        for file, write in zip(files, writers.values(), strict=True):
+        for file, (_, write) in zip(files, writers, strict=True):
             file.write(write(figures).encode(errors="replace"))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 import click
 
+from fstseg.files import guard
 from fstseg.model import registry
 from fstseg.model.model import Model, read_parts
 from fstseg.standard import check_standards
@@ -24,6 +25,7 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     help="The folder for the transducers and for the new model, default.fstseg, and its siblings.",
 )
 @click.option("--update", is_flag=True, help="Also store changed classes in the folder of parts.")
+@guard.replaceable()
 def command(grammars: Path, model: str, output: Path, update: bool) -> None:
     """Compile a folder of grammars into transducers, and into a model that uses them.
 

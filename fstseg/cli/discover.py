@@ -48,11 +48,9 @@ def command(
       fstseg segment novel.txt --user-dict names.txt
       fstseg discover corpus.zh corpus.en --aligned corpus.align
     """
-    from fstseg.train.inputs import require_apart
-
     if aligned and model:
         raise click.UsageError("--aligned uses no model; leave out --model.")
-    require_apart(output, [*files, aligned, model])
+    options.require_one_stdin(*files, aligned)
     with open_output(output) as file:
         if aligned:
             from fstseg.train.alignment import aligned_words, read_aligned

@@ -15,6 +15,11 @@ def _known_encoding(_context: click.Context, _option: click.Parameter, name: str
     return name
 
 
+def require_one_stdin(*paths: str | None) -> None:
+    if paths.count("-") > 1:
+        raise click.UsageError("Only one file can be standard input.")
+
+
 files = click.argument(
     "files",
     nargs=-1,

@@ -37,8 +37,7 @@ def command(
     """
     from fstseg.evaluate.report import format_figures, score_files
 
-    if [gold, predicted, words, against].count("-") > 1:
-        raise click.UsageError("Only one file can be standard input.")
+    options.require_one_stdin(gold, predicted, words, against)
     figures = score_files(gold, predicted, words, against, encoding)
     with open_output(output) as file:
         file.write((json.dumps(figures) + "\n" if as_json else format_figures(figures)).encode())

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import click
 
 from fstseg.cli import options, streaming
+from fstseg.files import guard
 from fstseg.segmenter import ENGINES, Segmenter
 
 
@@ -66,4 +67,5 @@ def command(
         def convert(batch: streaming.Batch) -> bytes:
             return "".join(batch.each(write)).encode()
 
-    streaming.write_all(streaming.converted(convert, files, encoding, jobs, size), output)
+    with guard.replaceable():  # A text may be segmented onto itself.
+        streaming.write_all(streaming.converted(convert, files, encoding, jobs, size), output)

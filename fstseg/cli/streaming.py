@@ -11,6 +11,7 @@ from fstseg import parallel
 from fstseg.cli import options
 from fstseg.decode import methods
 from fstseg.errors import FstsegError, InputError
+from fstseg.files.guard import note_input
 from fstseg.files.lines import name_of, read_blocks
 from fstseg.files.output import open_output
 from fstseg.segmenter import Segmenter
@@ -35,7 +36,7 @@ _SEGMENTER_OPTIONS = (
     click.option("--words", metavar="LIST", help="A word list, in place of a model."),
     click.option(
         "--without",
-        default="",
+        multiple=True,
         metavar="A,B",
         help=f"Switch off any of: {', '.join(methods.FAMILIES)}.",
     ),
@@ -62,9 +63,8 @@ def segmenter_options(command: Command) -> Command:
     def wrapper(**given: Any) -> None:
         names = ("model", "standard", "user_dict", "method", "words", "without")
         chosen = {name: given.pop(name) for name in names}
-        inputs = [*given.get("files", ()), *chosen["user_dict"], chosen["words"]]
-        if inputs.count("-") > 1:
-            raise click.UsageError("Only one file can be standard input.")
+        chosen["without"] = ",".join(chosen["without"])
+        options.require_one_stdin(*given.get("files", ()), *chosen["user_dict"], chosen["words"])
         command(make_segmenter=functools.partial(Segmenter, **chosen), **given)
 
     return functools.reduce(lambda f, option: option(f), reversed(_SEGMENTER_OPTIONS), wrapper)
@@ -117,8 +117,10 @@ def converted(
         yield from parallel.ordered_map(convert, shares, min(jobs, len(shares)))
 
 
-def read_batches(files: Iterable[str], encoding: str | None) -> Iterator[Batch]:
+def read_batches(files: Sequence[str], encoding: str | None) -> Iterator[Batch]:
     """The files' text, in the blocks in which it arrives."""
+    for path in files:  # All of them now, before any output is written.
+        note_input(path)
     number = 1
     for path in files:
         first = number

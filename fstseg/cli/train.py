@@ -3,6 +3,7 @@
 import click
 
 from fstseg.cli import options
+from fstseg.files import guard
 from fstseg.files.output import open_output
 from fstseg.model.model import Model
 
@@ -62,17 +63,19 @@ def command(
       fstseg train sample.txt -o my.fstseg --from default
       fstseg train --raw novel.txt -o my.fstseg --from default
     """
-    from fstseg.train.inputs import require_apart, train_from_files
+    from fstseg.train.inputs import train_from_files
     from fstseg.train.trainer import Options
 
-    require_apart(output, [*corpora, *lexicon, *raw, arpa])
-    with open_output(output) as file:  # First, so that a wrong path does not cost a training run.
+    with guard.replaceable():
+        start = None if base is None else Model.load(base)
+    # Opened first, so that a wrong path does not cost a training run.
+    with open_output(output, compress=False) as file:
         parameters = train_from_files(
             corpora or (() if raw or (arpa and base and not lexicon) else ("-",)),
             lexicons=lexicon,
             raw=raw,
             arpa=arpa,
-            base=base,
+            base=start,
             encoding=encoding,
             options=Options(passes=passes, keep=prune, most_ngrams=ngrams),
         )

@@ -5,26 +5,24 @@ CRLF and CR end a line.
 """
 
 import codecs
-import os
 import sys
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from functools import partial
-from importlib import import_module
 from io import BufferedIOBase
 from itertools import chain
 from lzma import LZMAError
-from typing import cast
+from typing import BinaryIO, cast
 
 from fstseg.errors import InputError, StrPath
+from fstseg.files.compression import through_compressor
 from fstseg.files.encoding import EXAMPLES, WINDOWS_SIGNS, check_encoding, identify, is_utf8
+from fstseg.files.guard import note_input
 
 BLOCK_BYTES = 1 << 20
 LONGEST_LINE = 100_000_000  # Characters. A line is held whole, several times over.
 BOM = "\ufeff"
-
-COMPRESSORS = {".gz": "gzip", ".bz2": "bz2", ".xz": "lzma"}  # The module for each suffix.
 
 _OFFICE_FILES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
@@ -126,9 +124,10 @@ def _is_typed(path: StrPath) -> bool:
 
 
 def _read_chunks(path: StrPath, eager: bool) -> Iterator[bytes]:
+    note_input(path)
     try:
-        with _open(path) as file:
-            read = file.read1 if eager else file.read
+        with _open(path) as raw, through_compressor(raw, path, "rb") as file:
+            read = cast(BufferedIOBase, file).read1 if eager else file.read
             yield from iter(partial(read, BLOCK_BYTES), b"")
     except IsADirectoryError:
         raise InputError(path, None, "is a folder; name the files in it") from None
@@ -137,9 +136,5 @@ def _read_chunks(path: StrPath, eager: bool) -> Iterator[bytes]:
         raise InputError(name_of(path), None, f"cannot be read: {reason}") from error
 
 
-def _open(path: StrPath) -> AbstractContextManager[BufferedIOBase]:
-    if path == "-":
-        return nullcontext(cast(BufferedIOBase, sys.stdin.buffer))
-    if compressor := COMPRESSORS.get(os.path.splitext(path)[1]):
-        return cast(BufferedIOBase, import_module(compressor).open(path))
-    return open(path, "rb")
+def _open(path: StrPath) -> AbstractContextManager[BinaryIO]:
+    return nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb")

@@ -9,27 +9,35 @@ from contextlib import contextmanager, suppress
 from typing import BinaryIO
 
 from fstseg.errors import StrPath
+from fstseg.files.compression import through_compressor
+from fstseg.files.guard import noting_output
 
 _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _DESCRIPTORS = ("/dev/stdout", "/dev/stderr", "/dev/fd/", "/proc/self/fd/")
 
 
 @contextmanager
-def open_output(path: StrPath | None) -> Iterator[BinaryIO]:
+def open_output(path: StrPath | None, compress: bool = True) -> Iterator[BinaryIO]:
     """A binary file to write to: standard output for None or "-".
 
-    A regular file is replaced only when the block ends without an error, so it may also be an
-    input. It keeps its permissions, and a link to it stays a link. Devices and pipes cannot be
-    replaced, and are written directly.
+    A regular file is replaced only when the block ends without an error. It keeps its permissions,
+    and a link to it stays a link. Devices and pipes cannot be replaced, and are written directly.
+    A name such as `x.gz` is compressed, unless `compress` is false.
     """
     if path is None or path == "-":
-        sys.stdout.flush()
-        yield sys.stdout.buffer
-        sys.stdout.buffer.flush()
+        with noting_output("-", in_place=True):
+            sys.stdout.flush()
+            yield sys.stdout.buffer
+            sys.stdout.buffer.flush()
         return
     name = os.fspath(path)
+    in_place = not is_replaceable(name)
     try:
-        with _replacement(name) if is_replaceable(name) else open(name, "ab") as file:
+        with (
+            noting_output(name, in_place),
+            open(name, "ab") if in_place else _replacement(name) as raw,
+            through_compressor(raw, name if compress else "", "wb") as file,
+        ):
             yield file
     except OSError as error:
         if error.errno in _NO_ROOM and error.filename is None:

@@ -17,6 +17,7 @@ import zlib
 from collections.abc import Mapping
 
 from fstseg.errors import ModelError
+from fstseg.files.guard import note_input
 
 MAGIC = b"fstseg model\r\n\x1a\n"  # Its tail shows a transfer that rewrote line ends.
 VERSION = 2
@@ -56,6 +57,7 @@ def _contents(path: str | os.PathLike[str]) -> memoryview:
     """A copy of the file in memory. A map of the file would change, or crash, when the file did."""
     if os.path.exists(path) and not os.path.isfile(path):
         raise ModelError(path, "a model cannot be read from a pipe or a device; save it to a file")
+    note_input(path)
     with open(path, "rb") as file:
         if file.read(len(MAGIC)) != MAGIC:
             raise ModelError(path, "this is not an fstseg model; `fstseg train` writes one")

@@ -13,6 +13,7 @@ import os
 from collections.abc import Iterator, Mapping
 
 from fstseg.errors import FstsegError, ModelError, StrPath
+from fstseg.files.guard import note_input
 from fstseg.model import container, folding, migration, registry
 from fstseg.model.lookup import machine_facts
 from fstseg.model.scoring import Scoring
@@ -131,7 +132,7 @@ class Model:
     def save(self, path: StrPath) -> None:
         from fstseg.files.output import open_output
 
-        with open_output(path) as file:
+        with open_output(path, compress=False) as file:
             file.write(self.to_bytes())
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -166,6 +167,8 @@ def read_parts(folder: StrPath) -> dict[str, bytes]:
     if not Path(folder, "weights.json").exists():
         raise FstsegError(f"{folder}: this folder holds no model; name a model file")
     files = [path for path in sorted(Path(folder).rglob("*.*")) if path.suffix != ".md"]
+    for path in files:
+        note_input(path)
     return {path.relative_to(folder).as_posix(): path.read_bytes() for path in files}
 
 

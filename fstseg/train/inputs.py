@@ -1,9 +1,8 @@
 """Training as `fstseg train` does it: from files of every kind."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from fstseg.errors import FstsegError, InputError, StrPath
+from fstseg.errors import FstsegError, StrPath
 from fstseg.files.corpus import holds_names, read_corpus, read_names, require_segmented
 from fstseg.files.dictionary import read_dictionary
 from fstseg.model.classes import LONGEST_MATCH
@@ -67,14 +66,6 @@ def train_from_files(
 
         model = learn_names(model, names)
     return model
-
-
-def require_apart(output: StrPath | None, inputs: Iterable[StrPath | None]) -> None:
-    """Refuse to write what was learned over a text that it was learned from."""
-    if output and output != "-" and os.path.isfile(output):
-        for path in inputs:
-            if path and os.path.isfile(path) and os.path.samefile(path, output):
-                raise InputError(output, None, "is an input, and would be lost; give -o a new name")
 
 
 def _read_list(path: StrPath, encoding: str | None) -> WordList:
