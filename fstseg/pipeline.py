@@ -236,7 +236,10 @@ def _run_windows(pipeline: Pipeline, job: _Job, wanted: cython.int) -> cython.in
 @cython.exceptval(-1, check=False)
 def _run_window(pipeline: Pipeline, job: _Job, start: Index, wanted: cython.int) -> Index:
     """Take the window at `start` through the search and the standard, and return its end."""
-    end = pipeline.decoder.search(job.worker, cython.address(job.text), start, job.constraints)
+    labelled: cython.bint = wanted & (PATH | TERMS) or pipeline.rewriter is not None
+    end = pipeline.decoder.search(
+        job.worker, cython.address(job.text), start, job.constraints, labelled
+    )
     if pipeline.rewriter is not None:
         pipeline.rewriter.rewrite(job.worker.path, cython.address(job.worker.scratch))
     if wanted & TERMS:

@@ -1,22 +1,72 @@
-from fstseg.decode.window cimport Window
-from fstseg.decode.matcher cimport Matcher
-from fstseg.decode.structs cimport Cell, Place, Row, Vector
-from fstseg.decode.settings cimport Settings
-from fstseg.model.layout cimport Index
+from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t
 
+from fstseg.decode.matcher cimport Matcher
+from fstseg.decode.settings cimport Settings
+from fstseg.decode.structs cimport Vector
+from fstseg.decode.window cimport Window
+from fstseg.model.layout cimport NEVER, OPEN_LABEL, Index, Spelling
+
+
+cdef struct Choice:         # A word that starts at a known place.
+    int64_t cost            # Its own and its characters', or `no_path()` if the span has no word.
+    int32_t end
+    uint32_t label
+
+cdef struct Entered:        # A word that has been put in the chart.
+    Choice word
+    Index sibling           # The next that starts at the same place, or -1.
+
+cdef struct Place:          # A cluster, and the gap before it.
+    Spelling context        # What the cluster costs at each place in a word,
+    int16_t unused
+    Spelling spelling       # and what an open word pays besides.
+    int16_t alone
+    int16_t one, two        # The lexicon's words of one and two clusters from here, or NEVER.
+    int32_t first_entered   # The head of the list of those that start here, or -1.
+    # Viterbi fills in the rest.
+    int64_t to_end          # The cost of the best path from here.
+    int64_t open_to_end     # At most that of going on from here inside an open word.
+    int32_t best_length     # Of the first word of that path.
+    uint32_t best_label     # Its label, or SHORT_LABEL.
+    bint has_rival          # Whether another word from here is within the beam.
+
+cdef enum:  # Stands for `short_label` of a word that was never entered. Few words are asked theirs.
+    SHORT_LABEL = 1 << 24
 
 cdef class Chart:
     cdef Window window
     cdef Matcher matcher
     cdef Settings settings
-    cdef Row* rows
     cdef Place* places
-    cdef Cell* open_leaves
-    cdef Cell* to_end       # The cost of the best path from each place to the end.
-    cdef Vector longs, choices
-    cdef Vector row_store, place_store, open_store, to_end_store
+    cdef int64_t cheapest_long  # The least that an open word of over two clusters pays for its length.
+    cdef Vector place_store, row_store, entered
+    cdef Vector choices     # Of Choice.
 
     cdef int fill(self) except -1 nogil
-    cdef Cell* cell(self, Index start, Index end) except NULL nogil
-    cdef void solve(self) noexcept nogil
-    cdef Index choose(self, Index start, Cell limit) except -1 nogil
+    cdef Choice get(self, Index start, Index end) noexcept nogil
+    cdef int put(self, Index start, Choice word) except -1 nogil
+    cdef int solve(self) except -1 nogil
+    cdef Index choose(self, Index start, int64_t limit) except -1 nogil
+
+
+cdef inline int64_t no_path() noexcept nogil:
+    """Dearer than any path, and small enough that a few of them add without overflow."""
+    return (<int64_t> 1) << 60
+
+cdef inline bint is_possible(int64_t cost) noexcept nogil:
+    return cost < no_path() // 2
+
+cdef inline Entered* entered_at(Chart chart, Index number) noexcept nogil:
+    return <Entered*> chart.entered.data + number
+
+cdef inline Choice* choices_of(Chart chart) noexcept nogil:
+    return <Choice*> chart.choices.data
+
+cdef inline uint32_t short_label(Chart chart, Index start, Index end) noexcept nogil:
+    """The label of a span of one or two clusters: the lexicon's, or else the open word's."""
+    cdef const Place* place = chart.places + start
+    if (place.one if end == start + 1 else place.two) == NEVER:
+        return OPEN_LABEL
+    if end == start + 1:
+        return chart.window.tables.singles[chart.window.symbols[start]]
+    return chart.window.tables.pair_labels[chart.matcher.pairs[start] - chart.window.tables.pairs]

@@ -2,33 +2,35 @@
 # mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """The cheapest derivation of every span, and the best path from every place, without G.
 
-Spans of up to BAND clusters have a cell each, in rows by start; the open word fills them, and
-the lexicon and the classes write over it. The few longer words hang from their start in a list.
+Most words are never written down. Each place knows the lexicon's words of one and two clusters
+that start there, and what its cluster costs; that gives the open word on every span of up to BAND
+clusters. Any other word is *entered* in a list at its start, and is then the only one on its span.
 """
 
 import cython
+from cython.cimports.fstseg.decode.chart import (
+    SHORT_LABEL,
+    Choice,
+    Entered,
+    Place,
+    choices_of,
+    entered_at,
+    is_possible,
+    no_path,
+    short_label,
+)
 from cython.cimports.fstseg.decode.matcher import Matcher
 from cython.cimports.fstseg.decode.settings import Settings
 from cython.cimports.fstseg.decode.structs import (
     CLOSED,
+    FREE,
     WALL,
-    Cell,
-    Choice,
-    Long,
     Match,
-    Place,
-    Row,
     Weights,
-    bare,
-    label_of,
-    length_of,
-    make_cell,
-    no_cell,
     push,
     release,
     reserve,
 )
-from cython.cimports.fstseg.decode.window import imposed_at
 from cython.cimports.fstseg.model.layout import (
     BAND,
     FIRST_CLASS,
@@ -42,12 +44,12 @@ from cython.cimports.fstseg.model.layout import (
     PLACE_RAISE,
     TICK_BITS,
     Index,
+    bit,
     lanes,
     shape_context,
 )
-from cython.cimports.libc.stdint import int64_t, uint32_t, uint64_t
-
-LOW_BYTES = cython.declare(uint64_t, 0x00FF_00FF_00FF)
+from cython.cimports.libc.stdint import int64_t, uint16_t, uint64_t
+from cython.cimports.libc.string import memcpy, memset
 
 
 @cython.final
@@ -55,241 +57,204 @@ LOW_BYTES = cython.declare(uint64_t, 0x00FF_00FF_00FF)
 class Chart:
     def __init__(self, matcher: Matcher, settings: Settings) -> None:
         self.window, self.matcher, self.settings = matcher.window, matcher, settings
+        self.cheapest_long = min([settings.open_word.lengths[k] for k in range(2, BAND)])
 
     def __dealloc__(self) -> None:
-        release(cython.address(self.longs))
+        release(cython.address(self.entered))
         release(cython.address(self.choices))
-        release(cython.address(self.row_store))
         release(cython.address(self.place_store))
-        release(cython.address(self.open_store))
-        release(cython.address(self.to_end_store))
+        release(cython.address(self.row_store))
 
     def fill(self) -> cython.int:
-        """Match the window too, with the matcher's rounds between the chart's own passes."""
-        _allocate(self)
+        """Match the window too. The matcher's first cache misses pass while places are filled."""
+        self.entered.size = 0
         self.matcher.launch(self.settings.enabled)
-        if self.settings.characters:
-            _cost_characters(self)
-        else:
-            _waive_characters(self)
-        self.matcher.advance(1)
-        _fill_rows(self)
-        self.matcher.advance(1)
-        _list_short_words(self)
+        _fill_places(self)
+        if not (self.settings.learned and self.settings.characters):
+            _use_other_costs(self)
         self.matcher.advance(LONGEST_MATCH)
-        _add_matches(self)
-        _respect_walls(self)
+        _enter_matches(self)
+        return _enter_fixed(self)
+
+    def get(self, start: Index, end: Index) -> Choice:
+        """The word on a span."""
+        entered = _find(self, start, end)
+        if entered != cython.NULL:
+            return entered.word
+        if end - start > BAND or _crosses_wall(self, start, end):
+            return Choice(no_path(), end, OPEN_LABEL)
+        label = short_label(self, start, end) if end - start <= 2 else OPEN_LABEL
+        return Choice(_implied_cost(self, self.places + start, end - start), end, label)
+
+    def put(self, start: Index, word: Choice) -> cython.int:
+        """Make this the only word on its span."""
+        entered = _find(self, start, word.end)
+        if entered == cython.NULL:
+            entered = cython.cast(
+                cython.pointer[Entered], push(cython.address(self.entered), cython.sizeof(Entered))
+            )
+            entered.sibling = self.places[start].first_entered
+            self.places[start].first_entered = self.entered.size - 1
+        entered.word = word
         return 0
 
-    def cell(self, start: Index, end: Index) -> cython.pointer[Cell]:
-        """The cell of a span, made empty if it had none. It is valid until the next call."""
-        if end - start <= BAND:
-            return cython.address(self.rows[start].cells[end - start - 1])
-        longs = cython.cast(cython.pointer[Long], self.longs.data)
-        number = self.places[start].first_long
-        while number >= 0:
-            if longs[number].choice.end == end:
-                return cython.address(longs[number].choice.cell)
-            number = longs[number].sibling
-        new = cython.cast(
-            cython.pointer[Long], push(cython.address(self.longs), cython.sizeof(Long))
-        )
-        new[0] = Long(Choice(end, no_cell()), self.places[start].first_long)
-        self.places[start].first_long = self.longs.size - 1
-        return cython.address(new.choice.cell)
+    def solve(self) -> cython.int:
+        """Viterbi, from the end, so that the path can be read off from the start.
 
-    def solve(self) -> cython.void:
-        """Viterbi, from the end, so that the path can be read off from the start."""
-        rows, places, to_end, gates = self.rows, self.places, self.to_end, self.window.gates
-        longs = cython.cast(cython.pointer[Long], self.longs.data)
-        to_end[self.window.size] = 0
-        for i in range(1, BAND):
-            to_end[self.window.size + i] = no_cell()
-        beam, scale = make_cell(self.settings.beam + 1, 0, 0), self.settings.ngram_scale
-        totals = cython.declare(Row)
-        for i in range(self.window.size - 1, -1, -1):
-            if gates[i] == CLOSED:
-                to_end[i] = no_cell()
-                continue
-            best: Cell = no_cell()
-            for k in range(BAND - 1, -1, -1):  # The newest of `to_end` is needed last.
-                totals.cells[k] = rows[i].cells[k] + to_end[i + k + 1]
-                best = min(best, totals.cells[k])
-            within: Index = 0
-            if scale:  # Only G asks for rivals.
-                for k in range(BAND):  # Branch-free: sign bits count the words within the beam.
-                    within -= totals.cells[k] - (bare(best) + beam) >> 63
-            end, number = i + length_of(best), places[i].first_long
-            places[i].has_rival = (within > 1) | (number >= 0)
-            while number >= 0:
-                choice = longs[number].choice
-                if choice.cell + to_end[choice.end] < best:
-                    best, end = choice.cell + to_end[choice.end], choice.end
-                number = longs[number].sibling
-            places[i].best = Choice(end, best)
-            to_end[i] = bare(best)
+        At most places the best word has one cluster or two, and a bound rules out the longer ones.
+        """
+        gates, place = self.window.gates, self.places + self.window.size
+        open_one, open_two = self.settings.open_word.lengths[0], self.settings.open_word.lengths[1]
+        beam: int64_t = self.settings.beam if self.settings.ngram_scale else 0
+        cheapest_long = self.cheapest_long
+        place.to_end, place.open_to_end, place[1].open_to_end = 0, no_path(), no_path()
+        pair_to_end: int64_t = no_path()  # The second cluster of a pair, and the path after it.
+        long_to_end: int64_t = no_path()  # At most that of a longer open word, and the path after.
+        for at in range(self.window.size - 1, -1, -1):
+            place -= 1
+            one: int64_t = _either(place.one, open_one + place.alone) + place[1].to_end
+            two: int64_t = _either(
+                place.two, open_two + place.spelling.begin + place[1].spelling.end
+            )
+            two += place.context.begin + pair_to_end
+            longer = long_to_end + place.context.begin + place.spelling.begin + cheapest_long
+            place.to_end, place.best_length = min(one, two), 1 + (two < one)
+            place.best_label, place.has_rival = SHORT_LABEL, max(one, two) <= place.to_end + beam
 
-    def choose(self, start: Index, limit: Cell) -> Index:
-        """Put in `choices` the words from `start` whose best way to the end costs up to `limit`."""
-        choices = cython.cast(
-            cython.pointer[Choice],
-            reserve(cython.address(self.choices), BAND, cython.sizeof(Choice)),
-        )
-        count: Index = 0
-        for k in range(BAND):
-            choices[count] = Choice(start + k + 1, self.rows[start].cells[k])
-            count += bare(choices[count].cell) + self.to_end[start + k + 1] <= limit
-        self.choices.size = count
-        longs = cython.cast(cython.pointer[Long], self.longs.data)
-        number = self.places[start].first_long
-        while number >= 0:
-            choice = longs[number].choice
-            if bare(choice.cell) + self.to_end[choice.end] <= limit:
-                cython.cast(
-                    cython.pointer[Choice],
-                    push(cython.address(self.choices), cython.sizeof(Choice)),
-                )[0] = choice
-            number = longs[number].sibling
-        return self.choices.size
+            pair_to_end = place.context.end + place[1].to_end
+            long_to_end = place.context.middle + place.spelling.middle + place[1].open_to_end
+            place.open_to_end = min(long_to_end, pair_to_end + place.spelling.end)
+            if (longer <= place.to_end + beam) | (place.first_entered >= 0) | (gates[at] != FREE):
+                if gates[at] == CLOSED:
+                    place.to_end = no_path()
+                elif longer <= place.to_end + beam or place.first_entered >= 0:
+                    _settle(self, at, beam)
+                if gates[at] == WALL:
+                    pair_to_end = long_to_end = place.open_to_end = no_path()
+        return 0
 
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _allocate(c: Chart) -> cython.int:
-    room = c.window.size + BAND
-    c.rows = cython.cast(
-        cython.pointer[Row], reserve(cython.address(c.row_store), room, cython.sizeof(Row))
-    )
-    c.places = cython.cast(
-        cython.pointer[Place], reserve(cython.address(c.place_store), room, cython.sizeof(Place))
-    )
-    c.open_leaves = cython.cast(
-        cython.pointer[Cell], reserve(cython.address(c.open_store), room, cython.sizeof(Cell))
-    )
-    c.to_end = cython.cast(
-        cython.pointer[Cell], reserve(cython.address(c.to_end_store), room, cython.sizeof(Cell))
-    )
-    c.longs.size = 0
-    for i in range(c.window.size + 1, room + 1):
-        c.places[i].leave = c.open_leaves[i] = 0
-    return 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _cost_characters(c: Chart) -> cython.void:
-    """A word pays `begin`, each `middle` and `end`. Running sums make that `enter + leave`."""
-    characters, shapes = c.window.tables.characters, c.window.tables.shapes
-    symbols, pairs, places, open_leaves = c.window.symbols, c.matcher.pairs, c.places, c.open_leaves
-    middles: int64_t = 0
-    open_middles: int64_t = 0
-    left, this = characters + (symbols - 1)[0], characters + symbols[0]
-    before = lanes((pairs - 1)[0].costs)
-    for i in range(c.window.size):
-        right, after = characters + symbols[i + 1], lanes(pairs[i].costs)
-        costs = PAIR_TICKS * ((before >> 8 & LOW_BYTES) + (after & LOW_BYTES))
-        costs += lanes(cython.address(left.as_previous)) + lanes(cython.address(this.as_current))
-        costs += lanes(cython.address(right.as_next))
-        costs += lanes(shapes + shape_context(left, this, right))
-        begin, middle, end = _lane(costs, 0), _lane(costs, 1), _lane(costs, 2)
-
-        places[i + 1].leave = make_cell(middles + end, 0, 0)
-        open_leaves[i + 1] = make_cell(open_middles + end + this.spelling.end, 0, 0)
-        middles += middle
-        open_middles += middle + this.spelling.middle
-        places[i].enter = make_cell(begin - middles, 0, 0)
-        places[i].open_enter = make_cell(begin + this.spelling.begin - open_middles, 0, 0)
-        left, this, before = this, right, after
+    def choose(self, start: Index, limit: int64_t) -> Index:
+        """Put in `choices`, shortest first, the words whose best path costs up to `limit`."""
+        count = _list_choices(self, start, limit, no_path())
+        choices = choices_of(self)
+        for i in range(count):  # An insertion sort, of two or three.
+            new = choices[i]
+            if new.label == SHORT_LABEL:
+                new.label = short_label(self, start, new.end)
+            while i and choices[i - 1].end > new.end:
+                choices[i], i = choices[i - 1], i - 1
+            choices[i] = new
+        return count
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _lane(costs: uint64_t, place: Index) -> int64_t:
-    raised: int64_t = costs >> 16 * place & 0xFFFF
-    return raised - 4 * PLACE_RAISE - 2 * PAIR_RAISE * PAIR_TICKS
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _waive_characters(c: Chart) -> cython.void:
-    for i in range(c.window.size + 1):
-        c.places[i].enter = c.places[i].leave = c.places[i].open_enter = c.open_leaves[i] = 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _fill_rows(c: Chart) -> cython.void:
-    """The open word on every span."""
-    rows, places, open_leaves = c.rows, c.places, c.open_leaves
-    by_length, row = cython.declare(Row), cython.declare(Row)
-    for k in range(BAND):
-        by_length.cells[k] = make_cell(c.settings.open_word.lengths[k], k + 1, OPEN_LABEL)
-    for i in range(c.window.size):
-        for k in range(BAND):
-            row.cells[k] = places[i].open_enter + open_leaves[i + k + 1] + by_length.cells[k]
-        rows[i] = row
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _list_short_words(c: Chart) -> cython.void:
-    """Listed words of one and two clusters take the open word's place."""
-    characters, entries = c.window.tables.characters, c.window.tables.entries
-    symbols, pairs, places, rows = c.window.symbols, c.matcher.pairs, c.places, c.rows
-    singles, spelled = c.window.tables.singles, c.settings.characters
-    for i in range(c.window.size):
-        cells, one, two = rows[i].cells, characters + symbols[i], pairs[i]
-        if one.cost != NEVER:
-            cells[0] = make_cell(one.cost, 1, singles[symbols[i]])
-        else:
-            cost = c.settings.open_word.lengths[0] + one.alone * spelled
-            cells[0] = make_cell(cost, 1, OPEN_LABEL)
-        listed = places[i].enter + places[i + 2].leave + make_cell(two.cost, 2, two.node)
-        cells[1] += (listed - cells[1]) * (two.cost != NEVER)
-        places[i].first_long = -1
-
-    if not c.settings.learned:
-        for i in range(c.window.size):
-            for k in range(2):
-                label = label_of(rows[i].cells[k])
-                if label >= FIRST_WORD:
-                    rows[i].cells[k] = make_cell(entries[label].surprisal, k + 1, label)
+def _either(listed: int64_t, spelled: int64_t) -> int64_t:
+    """A listed word keeps the open word off its span. Branch-free, since either is likely."""
+    return listed ^ ((listed ^ spelled) & -cython.cast(int64_t, listed == NEVER))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _add_matches(c: Chart) -> cython.int:
-    matches = cython.cast(cython.pointer[Match], c.matcher.matches.data)
-    places, machines = c.places, c.window.tables.machines
-    for i in range(c.matcher.matches.size):
-        start, end, label = matches[i].start, matches[i].end, matches[i].label
-        length: Index = end - start
-        if length > BAND and _crosses_wall(c, start, end):
-            continue
-        cost: int64_t = matches[i].cost
-        new: Cell = (places[start].enter + places[end].leave) * (length > 1)
-        listed: cython.bint = True
-        if label >= FIRST_WORD:
-            if not c.settings.learned:
-                cost = c.window.tables.entries[label].surprisal
-        elif label >= FIRST_CLASS:
-            cost = _weigh(cython.address(c.settings.machines[label - FIRST_CLASS]), length, cost)
-            listed = machines[label - FIRST_CLASS].strength != GUESS
-        else:
-            cost, listed = _weigh(cython.address(c.settings.open_word), length, 0), False
-            new = places[start].open_enter + c.open_leaves[end]
-        new += make_cell(cost, length * (length <= BAND), label)
-        cell = c.cell(start, end)
-        cell[0] = min(new, no_cell() if listed & (label_of(cell[0]) == OPEN_LABEL) else cell[0])
+def _settle(c: Chart, start: Index, beam: int64_t) -> cython.int:
+    """Viterbi's step with every word from a place. Of two that tie, the shorter wins."""
+    place = c.places + start
+    count = _list_choices(c, start, no_path() // 2, beam)
+    choices = choices_of(c)
+    best, runner_up = no_path(), no_path()
+    for i in range(count):
+        total, length = choices[i].cost + c.places[choices[i].end].to_end, choices[i].end - start
+        runner_up = min(runner_up, max(best, total))
+        if total < best or (total == best and length < place.best_length):
+            best, place.best_length, place.best_label = total, length, choices[i].label
+    place.to_end, place.has_rival = best, runner_up <= best + beam
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _list_choices(c: Chart, start: Index, limit: int64_t, beam: int64_t) -> Index:
+    """List the words from a place whose best path costs up to `limit`.
+
+    One that is over `beam` behind an earlier one is left out too.
+    """
+    place, gates = c.places + start, c.window.gates + start
+    room = c.entered.size + BAND
+    choices = cython.cast(
+        cython.pointer[Choice], reserve(cython.address(c.choices), room, cython.sizeof(Choice))
+    )
+    count: Index = 0
+    taken: uint64_t = 0  # A bit for each length at which a word is entered.
+    number: Index = place.first_entered
+    while number >= 0:
+        choices[count], number = entered_at(c, number).word, entered_at(c, number).sibling
+        total: int64_t = choices[count].cost + c.places[choices[count].end].to_end
+        taken |= bit(min(choices[count].end - start, BAND + 1))
+        count, limit = count + (total <= limit), min(limit, total + beam)
+
+    before: int64_t = 0  # What an open word has paid for its clusters before the last.
+    for length in range(1, BAND + 1):
+        last = place + length - 1
+        if length > 2 and before + c.cheapest_long + last.open_to_end > limit:
+            break
+        if length > 2:
+            cost = before + last.context.end + last.spelling.end
+            cost += c.settings.open_word.lengths[length - 1]
+        else:
+            cost = _implied_cost(c, place, length)
+        total = cost + place[length].to_end + no_path() * (taken >> length & 1)
+        choices[count] = Choice(cost, start + length, OPEN_LABEL if length > 2 else SHORT_LABEL)
+        count, limit = count + (total <= limit), min(limit, total + beam)
+        if gates[length] == WALL:
+            break
+        if length > 1:
+            before += last.context.middle + last.spelling.middle
+        else:
+            before += last.context.begin + last.spelling.begin
+    return count
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find(c: Chart, start: Index, end: Index) -> cython.pointer[Entered]:
+    number: Index = c.places[start].first_entered
+    while number >= 0 and entered_at(c, number).word.end != end:
+        number = entered_at(c, number).sibling
+    return entered_at(c, number) if number >= 0 else cython.NULL
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _implied_cost(c: Chart, first: cython.pointer[Place], length: Index) -> int64_t:
+    """The cost of the word on a span where none is entered."""
+    if length == 1:
+        return _either(first.one, c.settings.open_word.lengths[0] + first.alone)
+    cost = _weigh(cython.address(c.settings.open_word), length, 0)
+    cost += first.spelling.begin + first[length - 1].spelling.end
+    for i in range(1, length - 1):
+        cost += first[i].spelling.middle
+    return (_either(first.two, cost) if length == 2 else cost) + _context(first, length)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _context(first: cython.pointer[Place], length: Index) -> int64_t:
+    """A word pays `begin`, each `middle` and `end` for its clusters. One alone pays nothing."""
+    cost: int64_t = (first.context.begin + first[length - 1].context.end) * (length > 1)
+    for i in range(1, length - 1):
+        cost += first[i].context.middle
+    return cost
 
 
 @cython.cfunc
@@ -303,6 +268,7 @@ def _weigh(weights: cython.pointer[Weights], length: Index, cost: int64_t) -> in
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def _crosses_wall(c: Chart, start: Index, end: Index) -> cython.bint:
@@ -315,32 +281,99 @@ def _crosses_wall(c: Chart, start: Index, end: Index) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _respect_walls(c: Chart) -> cython.int:
-    """Give each fixed word its span for nothing, and empty the cells that cross a wall."""
-    fixed, gates = cython.cast(cython.pointer[Match], c.window.fixed.data), c.window.gates
-    for i in range(c.window.fixed.size):
-        start, end = fixed[i].start, fixed[i].end
-        if gates[start] == CLOSED or gates[end] == CLOSED:  # Whitespace inside a user's word.
-            continue
-        label: uint32_t = fixed[i].label
-        c.cell(start, end)[0] = make_cell(0, (end - start) * (end - start <= BAND), label)
-        _empty_across(c, start)
-        _empty_across(c, end)
-    for at in range(c.window.imposed.size):
-        if imposed_at(c.window, at) == WALL:
-            _empty_across(c, at)
+def _fill_places(c: Chart) -> cython.int:
+    """Gather each cluster's costs from the records of its characters, pairs and shapes."""
+    size, features, shapes = c.window.size, c.window.features, c.window.shapes
+    rows = cython.cast(cython.pointer[uint16_t], reserve(cython.address(c.row_store), size, 2))
+    for i in range(size):  # On its own, this loop is vectorized.
+        rows[i] = shape_context(features + i, shapes + i)
+
+    c.places = cython.cast(
+        cython.pointer[Place],
+        reserve(cython.address(c.place_store), size + 2, cython.sizeof(Place)),
+    )
+    characters, by_shape = c.window.tables.characters, c.window.tables.shapes
+    symbols, pairs, place = c.window.symbols, c.matcher.pairs, c.places
+    each_lane: uint64_t = 0x0001_0001_0001
+    low_bytes, signs = 0xFF * each_lane, 0x8000 * each_lane
+    # The sum of the raised costs, with this added and the sign bits flipped, is in signed lanes.
+    to_signs = signs - (4 * PLACE_RAISE + 2 * PAIR_RAISE * PAIR_TICKS) * each_lane
+    this = characters + symbols[0]
+    from_left = lanes(cython.address(characters[(symbols - 1)[0]].as_previous))
+    from_left += PAIR_TICKS * (lanes((pairs - 1)[0].costs) >> 8 & low_bytes)
+    for i in range(size):
+        right, pair = characters + symbols[i + 1], pairs[i]
+        costs = from_left + lanes(cython.address(this.as_current)) + lanes(by_shape + rows[i])
+        costs += lanes(cython.address(right.as_next)) + PAIR_TICKS * (lanes(pair.costs) & low_bytes)
+        costs = (costs + to_signs) ^ signs
+        memcpy(cython.address(place.context), cython.address(costs), 8)
+        memcpy(cython.address(place.spelling), cython.address(this.spelling), 8)  # And `alone`.
+        place.one, place.two, place.first_entered = this.cost, pair.cost, -1
+        from_left = lanes(cython.address(this.as_previous))
+        from_left += PAIR_TICKS * (lanes(pair.costs) >> 8 & low_bytes)
+        this, place = right, place + 1
+    place.spelling.end = 0
     return 0
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _empty_across(c: Chart, wall: Index) -> cython.void:
-    """Empty the cells that start between the wall before and this one, and cross this one."""
-    for back in range(1, min(BAND, wall + 1)):
-        gate = c.window.gates[wall - back]
-        if gate != CLOSED:  # No word starts at a closed gate, so its row is never read.
-            for k in range(back, BAND):
-                c.rows[wall - back].cells[k] = no_cell()
-        if gate == WALL:
-            break
+def _use_other_costs(c: Chart) -> cython.void:
+    """For the methods in which characters are free, or words have their unigram costs."""
+    entries = c.window.tables.entries
+    for at in range(c.window.size):
+        place = c.places + at
+        if not c.settings.characters:
+            memset(cython.address(place.context), 0, 8)
+            memset(cython.address(place.spelling), 0, 8)
+        if not c.settings.learned and place.one != NEVER:
+            place.one = entries[short_label(c, at, at + 1)].surprisal
+        if not c.settings.learned and place.two != NEVER:
+            place.two = entries[short_label(c, at, at + 2)].surprisal
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _enter_matches(c: Chart) -> cython.int:
+    """A match takes its span if it is cheapest there. A sure one also takes the open word's."""
+    matches = cython.cast(cython.pointer[Match], c.matcher.matches.data)
+    has_walls: cython.bint = c.window.fixed.size or c.window.imposed.size
+    for i in range(c.matcher.matches.size):
+        start, end, label = matches[i].start, matches[i].end, matches[i].label
+        if has_walls and _crosses_wall(c, start, end):
+            continue
+        first, length = c.places + start, end - start
+        is_sure: cython.bint = label >= FIRST_WORD
+        if is_sure:
+            cost: int64_t = matches[i].cost
+            if not c.settings.learned:
+                cost = c.window.tables.entries[label].surprisal
+            cost += _context(first, length)
+        elif label >= FIRST_CLASS:
+            cost = _weigh(c.settings.machines + label - FIRST_CLASS, length, matches[i].cost)
+            cost += _context(first, length)
+            is_sure = c.window.tables.machines[label - FIRST_CLASS].strength != GUESS
+        else:
+            cost = _implied_cost(c, first, length)
+        if not (is_sure and length > 2 and first.first_entered < 0):  # Else it has no rival.
+            old = c.get(start, end)
+            is_open: cython.bint = old.label == OPEN_LABEL or not is_possible(old.cost)
+            if not (is_sure and is_open) and cost + (label > old.label) > old.cost:
+                continue
+        c.put(start, Choice(cost, end, label))
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _enter_fixed(c: Chart) -> cython.int:
+    """Give each fixed word its span for nothing."""
+    fixed, gates = cython.cast(cython.pointer[Match], c.window.fixed.data), c.window.gates
+    for i in range(c.window.fixed.size):
+        start, end = fixed[i].start, fixed[i].end
+        if gates[start] != CLOSED and gates[end] != CLOSED:  # Else it is inside a user's word.
+            c.put(start, Choice(0, end, fixed[i].label))
+    return 0

@@ -19,5 +19,5 @@ cdef class Decoder:
     cdef readonly Overlay overlay
 
     cdef Index search(
-        self, Worker worker, const Text* text, Index start, const uint8_t* constraints
+        self, Worker worker, const Text* text, Index start, const uint8_t* constraints, bint labelled
     ) except -1 nogil

@@ -3,11 +3,13 @@
 """The search for the best path through one window of a text."""
 
 import cython
+from cython.cimports.fstseg.decode.latin import plain_token_end
 from cython.cimports.fstseg.decode.maxmatch import MaxMatch
+from cython.cimports.fstseg.decode.path import Path, Word, reserve_words
 from cython.cimports.fstseg.decode.settings import Settings
-from cython.cimports.fstseg.decode.structs import Text
+from cython.cimports.fstseg.decode.structs import Text, code_at
 from cython.cimports.fstseg.decode.worker import Worker
-from cython.cimports.fstseg.model.layout import Index
+from cython.cimports.fstseg.model.layout import OPEN_LABEL, SPACE_LABEL, Index
 from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.libc.stdint import uint8_t
 
@@ -52,8 +54,16 @@ class Decoder:
         text: cython.pointer[cython.const[Text]],
         start: Index,
         constraints: cython.pointer[cython.const[uint8_t]],
+        labelled: cython.bint,
     ) -> Index:
-        """Leave in `worker.path` the best path through the window at `start`; return its end."""
+        """Leave in `worker.path` the best path through the window at `start`; return its end.
+
+        Unless `labelled`, its labels need only tell whitespace from words.
+        """
+        is_model_alone: cython.bint = self.maxmatch is None and self.overlay is None
+        worker.window.stops_at_plain = is_model_alone and not labelled and not constraints
+        if worker.window.stops_at_plain and plain_token_end(text, start) > start + 1:
+            return _take_plain(worker.path, text, start)
         end = worker.window.read(text, start, constraints)
         if self.maxmatch is not None:
             self.maxmatch.find_path(worker.matcher, worker.path, cython.address(worker.scratch))
@@ -61,7 +71,19 @@ class Decoder:
         if self.overlay is not None:
             self.overlay.constrain(worker)
         worker.chart.fill()
-        worker.search.find_path(worker.path)
+        worker.search.find_path(worker.path, labelled or self.overlay is not None)
         if self.overlay is not None and self.overlay.reweigh(worker):
-            worker.search.find_path(worker.path)
+            worker.search.find_path(worker.path, labelled)
         return end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _take_plain(path: Path, text: cython.pointer[cython.const[Text]], start: Index) -> Index:
+    end = path.window.read_plain(text, start)
+    words, offsets = reserve_words(path, path.window.size), path.window.offsets
+    path.size = path.window.size
+    for i in range(path.size):
+        words[i] = Word(i, i + 1, SPACE_LABEL if code_at(text, offsets[i]) <= 0x20 else OPEN_LABEL)
+    return end

@@ -22,6 +22,7 @@ from cython.cimports.fstseg.decode.structs import (
 )
 from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.model.layout import (
+    BAND,
     DIGIT,
     FIRST_CLASS,
     FORCED,
@@ -33,8 +34,10 @@ from cython.cimports.fstseg.model.layout import (
     PAIR_RAISE,
     Index,
     Pair,
-    follower,
+    base_of,
     lowest_bit,
+    may_go_on,
+    pair_key,
     prefetch,
     slot_of,
 )
@@ -97,14 +100,20 @@ class Matcher:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _match_runs(m: Matcher) -> cython.int:
-    """Offer each run of digits or letters as an open word, so a path exists however long it is."""
-    gates, start = m.window.gates, 0
-    for i in range(1, m.window.size):
-        if gates[i] == CLOSED:
-            if gates[i - 1] != CLOSED:
-                start = i - 1
-            if gates[i + 1] != CLOSED:
-                push_match(cython.address(m.matches), start, i + 1, OPEN_LABEL, 0)
+    """Offer each run too long for the open word as one all the same, so that a path exists."""
+    gates, size = m.window.gates, m.window.size
+    at: Index = 0
+    while at + BAND < size:
+        if gates[at + BAND] != CLOSED:  # Then no run of that length starts before there.
+            at += BAND
+            continue
+        start = end = at + BAND
+        while gates[start] == CLOSED:
+            start -= 1
+        while gates[end] == CLOSED:
+            end += 1
+        push_match(cython.address(m.matches), start, end, OPEN_LABEL, 0)
+        at = end
     return 0
 
 
@@ -113,20 +122,16 @@ def _match_runs(m: Matcher) -> cython.int:
 @cython.exceptval(-1, check=False)
 def _fetch_pairs(m: Matcher) -> cython.int:
     """Point each place at the slot where its pair would be."""
-    size, symbols = m.window.size, m.window.symbols - 1
-    characters, table = m.window.tables.characters, m.window.tables.pairs
-    hashed = m.window.tables.pair_hash
+    size, features = m.window.size, m.window.features - 1
+    table, hashed = m.window.tables.pairs, m.window.tables.pair_hash
     slots = cython.cast(
         cython.pointer[cython.pointer[cython.const[Pair]]],
         reserve(cython.address(m.pair_store), size + 1, cython.sizeof(cython.p_void)),
     )
     m.pairs = slots + 1
-    key: uint32_t = characters[symbols[0]].feature
     for i in range(size + 1):
-        key = key << 16 | characters[symbols[i + 1]].feature
-        slots[i] = table + slot_of(cython.address(hashed), 0, key)
+        slots[i] = table + slot_of(cython.address(hashed), 0, pair_key(features + i))
         prefetch(slots[i])
-        prefetch(cython.address(slots[i].followers))
     return 0
 
 
@@ -134,30 +139,49 @@ def _fetch_pairs(m: Matcher) -> cython.int:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _launch_words(m: Matcher) -> cython.int:
-    """Check the pairs' keys, and begin a walk wherever a longer word may follow."""
+    """Check that each slot holds its pair, and begin a walk wherever a longer word may follow."""
     size, symbols, pairs = m.window.size, m.window.symbols, m.pairs
-    characters, edges = m.window.tables.characters, m.window.tables.edges
+    features, edges = m.window.features, m.window.tables.edges
     walks = cython.cast(
         cython.pointer[WordWalk],
         reserve(cython.address(m.word_walks), size + 1, cython.sizeof(WordWalk)),
     )
-    count: Index = 0
     either = cython.declare(cython.pointer[cython.const[Pair]][2])
     either[0] = cython.address(NO_PAIR)
-    key: uint32_t = characters[(symbols - 1)[0]].feature
-    for i in range(-1, size):
-        key = key << 16 | characters[symbols[i + 1]].feature
+    count: Index = 0
+    if (pairs - 1)[0].key != pair_key(features - 1):  # The pair that the window's edge begins.
+        (pairs - 1)[0] = either[0]
+    for i in range(size):
         either[1] = pairs[i]
-        pairs[i] = either[either[1].key == key]
-        pair = pairs[i]
-        goes_on: cython.bint = (pair.followers & follower(symbols[i + 2])) != 0
-        walks[count].start, walks[count].end, walks[count].base = i, i + 2, pair.base
-        prefetch(edges + (pair.base + symbols[i + 2]) * goes_on)
-        count += goes_on & (i >= 0)
-        if _is_running(key >> 16) | _is_running(key & 0xFFFF) and i >= 0:
-            count -= goes_on
-            walks[count] = WordWalk(i, i, m.window.tables.root)
-            count += m.splits_runs or m.window.gates[i] != CLOSED
+        pairs[i] = either[either[1].key == pair_key(features + i)]
+        walks[count].start = i
+        count += may_go_on(pairs[i], symbols[i + 2])
+    for k in range(count):
+        start: Index = walks[k].start
+        walks[k].end, walks[k].base = start + 2, base_of(pairs[start])
+        prefetch(edges + base_of(pairs[start]) + symbols[start + 2])
+    m.word_walks.size = count
+    return _launch_from_root(m) if m.window.has_runs else 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _launch_from_root(m: Matcher) -> cython.int:
+    """Begin a walk wherever a pair holds a digit or a letter, since pairs tell none apart."""
+    features, gates = m.window.features, m.window.gates
+    walks = cython.cast(
+        cython.pointer[WordWalk],
+        reserve(cython.address(m.word_walks), 2 * m.window.size + 1, cython.sizeof(WordWalk)),
+    )
+    count, root, splits_runs = m.word_walks.size, m.window.tables.root, m.splits_runs
+    this: cython.bint = _is_running(features[0])
+    for i in range(m.window.size):
+        following: cython.bint = _is_running(features[i + 1])
+        if (this | following) & (splits_runs | (gates[i] != CLOSED)):
+            walks[count] = WordWalk(i, i, root)
+            count += 1
+        this = following
     m.word_walks.size = count
     return 0
 
@@ -183,7 +207,7 @@ def _advance_words(m: Matcher) -> cython.int:
         start, end = walks[i].start, walks[i].end + 1
         edge = edges + walks[i].base + symbols[end - 1]
         hit: cython.bint = (edge.symbol == symbols[end - 1]) & (end <= size)
-        words[found] = Match(start, end, edge.node, edge.cost)
+        words[found] = Match(start, end, edge.label, edge.cost)
         found += hit & (edge.cost != NEVER)
         hit &= edge.base != 0
         walks[alive].start, walks[alive].end, walks[alive].base = start, end, edge.base

@@ -218,7 +218,9 @@ def _label_words(m: Matcher, nodes: cython.pointer[Node]) -> cython.void:
     either = cython.declare(uint32_t[2])
     for at in range(m.window.size):
         character = m.window.tables.characters + m.window.symbols[at]
-        either[0], either[1] = m.pairs[at].node, m.window.tables.singles[m.window.symbols[at]]
+        either[0], either[1] = OPEN_LABEL, m.window.tables.singles[m.window.symbols[at]]
+        if nodes[at].end == at + 2 and m.pairs[at].cost != NEVER:
+            either[0] = m.window.tables.pair_labels[m.pairs[at] - m.window.tables.pairs]
         if character.cost >= REMOVED:
             either[1] = SPACE_LABEL if character.shape == SPACE else OPEN_LABEL
         nodes[at].label = either[nodes[at].end == at + 1]

@@ -9,5 +9,5 @@ cdef class Search:
     cdef Chart chart
     cdef Vector nodes, columns
 
-    cdef int find_path(self, Path path) except -1 nogil
+    cdef int find_path(self, Path path, bint labelled) except -1 nogil
     cdef int append_lattice(self, Vector* arcs, int64_t beam) except -1 nogil

@@ -10,21 +10,9 @@ G adds `scale * (cost(word | history) - cost(word))`. Whitespace ends a sentence
 
 import cython
 from cython.cimports.fstseg.decode.arcs import Arc
-from cython.cimports.fstseg.decode.chart import Chart
+from cython.cimports.fstseg.decode.chart import SHORT_LABEL, Chart, choices_of, no_path, short_label
 from cython.cimports.fstseg.decode.path import Path, Word, reserve_words
-from cython.cimports.fstseg.decode.structs import (
-    Cell,
-    Choice,
-    Vector,
-    bare,
-    cost_of,
-    label_of,
-    make_cell,
-    no_cell,
-    push,
-    release,
-    reserve,
-)
+from cython.cimports.fstseg.decode.structs import Vector, push, release, reserve
 from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.model.layout import (
     END_TOKEN,
@@ -50,7 +38,7 @@ Node = cython.struct(
 )
 # The nodes of one place: the newest or -1, and how far the best path through the place
 # is behind the best of all.
-Column = cython.struct(newest=Index, slack=Cell)
+Column = cython.struct(newest=Index, slack=int64_t)
 Step = cython.struct(cost=int32_t, history=uint32_t)
 
 
@@ -64,8 +52,11 @@ class Search:
         release(cython.address(self.nodes))
         release(cython.address(self.columns))
 
-    def find_path(self, path: Path) -> cython.int:
-        """Solve the chart, and write its best path."""
+    def find_path(self, path: Path, labelled: cython.bint) -> cython.int:
+        """Solve the chart, and write its best path.
+
+        Unless `labelled`, a word may have SHORT_LABEL in place of its own label.
+        """
         self.chart.solve()
         size, places = self.chart.window.size, self.chart.places
         beam, scale = self.chart.settings.beam, self.chart.settings.ngram_scale
@@ -74,20 +65,23 @@ class Search:
         at: Index = 0
         while at < size:
             if scale and places[at].has_rival:
-                history = _history_after(self.chart.window, words, count)
-                last = _expand(self, at, history, beam, cython.NULL)
+                last = _expand(
+                    self, at, _history_after(self.chart, words, count), beam, cython.NULL
+                )
                 traced = _backtrace(self, last, words + count)
                 if traced:
                     count += traced
                     at = words[count - 1].end
                     continue
-            end, label = places[at].best.end, label_of(places[at].best.cell)
+            end, label = at + places[at].best_length, places[at].best_label
             if not at < end <= size:  # Only costs that overflow can do this.
                 end, label = size, OPEN_LABEL
             words[count] = Word(at, end, label)
             count += 1
             at = end
         path.size = count
+        for i in range(count if labelled else 0):
+            words[i] = _labelled(self.chart, words[i])
         return 0
 
     def append_lattice(self, arcs: cython.pointer[Vector], beam: int64_t) -> cython.int:
@@ -95,7 +89,7 @@ class Search:
         first_arc, number = arcs.size, 0
         if first_arc:
             number = cython.cast(cython.pointer[Arc], arcs.data)[first_arc - 1].target
-        _expand(self, 0, _history_after(self.chart.window, cython.NULL, 0), beam, arcs)
+        _expand(self, 0, _history_after(self.chart, cython.NULL, 0), beam, arcs)
 
         nodes = cython.cast(cython.pointer[Node], self.nodes.data)
         columns = cython.cast(cython.pointer[Column], self.columns.data)
@@ -120,7 +114,7 @@ def _expand(
 
     With `arcs`, go on to the end of the window, and record each step there.
     """
-    size, to_end = s.chart.window.size, s.chart.to_end
+    size, places = s.chart.window.size, s.chart.places
     scale = s.chart.settings.ngram_scale
     columns = cython.cast(
         cython.pointer[Column], reserve(cython.address(s.columns), size, cython.sizeof(Column))
@@ -136,27 +130,27 @@ def _expand(
             continue
         if at == frontier and at > start and _node(s, node).sibling < 0 and arcs == cython.NULL:
             return node
-        count = s.chart.choose(at, to_end[at] + make_cell(beam, 0, 0) - columns[at].slack)
-        choices = cython.cast(cython.pointer[Choice], s.chart.choices.data)
+        count = s.chart.choose(at, places[at].to_end + beam - columns[at].slack)
+        choices = choices_of(s.chart)
         for k in range(count):
             end = min(choices[k].end, size)
             while frontier < end:
                 frontier += 1
-                columns[frontier] = Column(-1, no_cell())
-            slack = columns[at].slack + bare(choices[k].cell) + to_end[end] - to_end[at]
+                columns[frontier] = Column(-1, no_path())
+            slack = columns[at].slack + choices[k].cost + places[end].to_end - places[at].to_end
             columns[end].slack = min(columns[end].slack, slack)
         if frontier == at:  # No word fits, which only costs that overflow can do.
             return 0
         while node >= 0:
             source = _node(s, node)[0]
             for k in range(count):
-                end, label = min(choices[k].end, size), label_of(choices[k].cell)
+                end, label = min(choices[k].end, size), choices[k].label
                 token = _token_of(s.chart.window, Word(at, end, label))
                 step = _weigh(s.chart.window.tables, scale, source.history, token)
                 if end == size:
                     closing = _weigh(s.chart.window.tables, scale, step.history, END_TOKEN)
                     step = Step(step.cost + closing.cost, 0)
-                cost = cost_of(choices[k].cell) + step.cost
+                cost = choices[k].cost + step.cost
                 number = _node_at(s, end, step.history)
                 target = _node(s, number)
                 if source.cost + cost < target.cost or (
@@ -205,7 +199,7 @@ def _node_at(s: Search, at: Index, history: uint32_t) -> Index:
             return number
         number = _node(s, number).sibling
     new = cython.cast(cython.pointer[Node], push(cython.address(s.nodes), cython.sizeof(Node)))
-    new[0] = Node(no_cell(), at, history, column.newest, 0, OPEN_LABEL)
+    new[0] = Node(no_path(), at, history, column.newest, 0, OPEN_LABEL)
     column.newest = s.nodes.size - 1
     return column.newest
 
@@ -261,12 +255,23 @@ def _backtrace(s: Search, last: Index, words: cython.pointer[Word]) -> Index:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _history_after(window: Window, words: cython.pointer[Word], count: Index) -> uint32_t:
+def _history_after(chart: Chart, words: cython.pointer[Word], count: Index) -> uint32_t:
     """G is a trigram, so the last two words tell."""
-    history: uint32_t = window.tables.unigrams[START_TOKEN].next if count < 2 else 0
+    history: uint32_t = chart.window.tables.unigrams[START_TOKEN].next if count < 2 else 0
     for i in range(max(count - 2, 0), count):
-        history = _weigh(window.tables, 1, history, _token_of(window, words[i])).history
+        word = _labelled(chart, words[i])
+        history = _weigh(chart.window.tables, 1, history, _token_of(chart.window, word)).history
     return history
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _labelled(chart: Chart, word: Word) -> Word:
+    if word.label == SHORT_LABEL:
+        word.label = short_label(chart, word.start, word.end)
+    return word
 
 
 @cython.cfunc

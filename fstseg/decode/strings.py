@@ -4,7 +4,7 @@
 
 import cython
 from cython.cimports.cpython.list import PyList_New, PyList_SET_ITEM
-from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF, PyObject
+from cython.cimports.cpython.ref import Py_INCREF, Py_XDECREF, Py_XINCREF, PyObject
 from cython.cimports.cpython.unicode import (
     PyUnicode_DATA,
     PyUnicode_New,
@@ -80,22 +80,27 @@ def word_of(
 def words_of(text: str, ends: cython.pointer[cython.const[Index]], count: Index) -> list:
     """The words that end at these offsets. Each starts where the one before it ends."""
     codes, words = text_of(text), PyList_New(count)
+    keys = cython.declare(uint64_t[64])
     slots = cython.declare(cython.pointer[Cached][64])
+    start: Index = 0
     for first in range(0, count, 64):
         size = min(count - first, 64)
-        start: Index = ends[first - 1] if first else 0
-        at: Index = start
         for i in range(size):
-            slots[i] = _slot(_key(cython.address(codes), at, ends[first + i]))
+            keys[i] = _key(cython.address(codes), start, ends[first + i])
+            slots[i] = _slot(keys[i])
             prefetch(slots[i])
-            at = ends[first + i]
+            start = ends[first + i]
         for i in range(size):
             prefetch(slots[i].word)
-        for i in range(first, first + size):
-            word = word_of(text, cython.address(codes), start, ends[i])
-            Py_INCREF(word)
-            PyList_SET_ITEM(words, i, word)
-            start = ends[i]
+        for i in range(size):
+            at: Index = first + i
+            if keys[i] and slots[i].key == keys[i]:
+                Py_XINCREF(slots[i].word)
+                PyList_SET_ITEM(words, at, cython.cast(object, slots[i].word))
+            else:
+                word = word_of(text, cython.address(codes), ends[at - 1] if at else 0, ends[at])
+                Py_INCREF(word)
+                PyList_SET_ITEM(words, at, word)
     return words
 
 

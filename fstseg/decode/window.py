@@ -6,6 +6,7 @@ Later stages count in clusters, so no cut can fall inside one.
 """
 
 import cython
+from cython.cimports.fstseg.decode.latin import plain_token_end
 from cython.cimports.fstseg.decode.structs import (
     CLOSED,
     FREE,
@@ -16,7 +17,7 @@ from cython.cimports.fstseg.decode.structs import (
     release,
     reserve,
 )
-from cython.cimports.fstseg.decode.window import imposed_at, shape_at
+from cython.cimports.fstseg.decode.window import imposed_at
 from cython.cimports.fstseg.model.layout import (
     BAND,
     DIGIT,
@@ -59,6 +60,7 @@ class Window:
         release(cython.address(self.symbol_store))
         release(cython.address(self.offset_store))
         release(cython.address(self.gate_store))
+        release(cython.address(self.feature_store))
 
     def read(
         self,
@@ -72,11 +74,32 @@ class Window:
         """
         self.text = text[0]
         _allocate(self, min(text.length - start, ROOM))
+        room = min(text.length - start, ROOM) + 2
+        self.features = 1 + cython.cast(
+            cython.pointer[Symbol], reserve(cython.address(self.feature_store), 2 * room, 2)
+        )
+        self.shapes = self.features + room
         _read_clusters(self, start, constraints)
         _set_gates(self)
         if constraints != cython.NULL:
             _constrain(self, constraints)
         return self.offsets[self.size]
+
+    def read_plain(self, text: cython.pointer[cython.const[Text]], start: Index) -> Index:
+        """Take the plain tokens at `start`, if any, and return where they end.
+
+        Such a window has offsets alone, one for each token.
+        """
+        self.text, self.size = text[0], 0
+        _allocate(self, SHORT_WINDOW)
+        self.offsets[0] = start
+        while self.size < SHORT_WINDOW:
+            end = plain_token_end(text, start)
+            if end == start:
+                break
+            self.size += 1
+            self.offsets[self.size] = start = end
+        return start
 
     def append(self, other: "Window") -> cython.int:
         """Add the clusters of the next window of the same text."""
@@ -145,39 +168,34 @@ def _allocate(window: Window, clusters: Index) -> cython.int:
 def _read_clusters(
     window: Window, start: Index, constraints: cython.pointer[cython.const[uint8_t]]
 ) -> cython.void:
-    text, symbols, offsets = window.text, window.symbols, window.offsets
-    blocks, symbol_of = window.tables.blocks, window.tables.symbols
-    characters = window.tables.characters
+    """Fill in the symbols, features, shapes and offsets."""
+    symbols, features, shapes = window.symbols, window.features, window.shapes
+    offsets, length = window.offsets, window.text.length
     size: Index = 0
-    state: Index = 0
+    state: Index = 0  # Of the automaton that finds clusters.
     offset = start
-    while offset < text.length:
-        code = code_at(cython.address(text), offset)
-        symbol = symbol_of[blocks[code >> 8] << 8 | code & 0xFF]
-        joining = characters[symbol].joining
-        if state | joining:
-            step = window.tables.clusters[state * JOININGS + joining]
-            state = step.state
-            if step.joins and size and not (constraints and constraints[offset] & WALL):
-                if step.makes_emoji:
-                    symbols[size - 1] = EMOJI
-                elif (characters[symbol].shape == SPACE) != (
-                    characters[symbols[size - 1]].shape == SPACE
-                ):
-                    symbols[size - 1] = OTHER  # Whitespace with a mark on it is text, to be kept.
-                offset += 1
-                continue
-        if (
-            size >= SHORT_WINDOW
-            and _ends_window(window, size, offset)
-            and not (constraints and constraints[offset] == CLOSED)
-        ):
+    while offset < length:
+        if state == 0 and (size == 0 or shapes[size - 1] != SPACE):
+            count = _read_simple(window, size, offset, min(length - offset, LONG_WINDOW - size))
+            size, offset = size + count, offset + count
+            if offset == length:
+                break
+        symbol = _symbol_of(window.tables, code_at(cython.address(window.text), offset))
+        character = window.tables.characters + symbol
+        step = window.tables.clusters[state * JOININGS + character.joining]
+        state = step.state
+        gate = constraints[offset] if constraints else FREE
+        if step.joins and size and not gate & WALL:
+            _join(window, size - 1, character.shape, step.makes_emoji)
+        elif size and gate != CLOSED and _ends_window(window, size, offset):
             break
-        symbols[size], offsets[size] = symbol, offset
-        size += 1
+        else:
+            symbols[size], offsets[size] = symbol, offset
+            features[size], shapes[size] = character.feature, character.shape
+            size += 1
         offset += 1
     window.size, offsets[size] = size, offset
-    (symbols - 1)[0] = SPACE
+    (symbols - 1)[0] = (features - 1)[0] = (shapes - 1)[0] = features[size] = shapes[size] = SPACE
     for i in range(size, size + BAND):
         symbols[i] = SPACE
 
@@ -186,11 +204,60 @@ def _read_clusters(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def _symbol_of(tables: Tables, code: uint32_t) -> Symbol:
+    return tables.symbols[tables.blocks[code >> 8] << 8 | code & 0xFF]
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_simple(window: Window, first: Index, offset: Index, most: Index) -> Index:
+    """Read characters as long as each is a cluster and no whitespace, and return how many."""
+    symbols, features, shapes = (
+        window.symbols + first,
+        window.features + first,
+        window.shapes + first,
+    )
+    text, characters = window.text, window.tables.characters
+    count: Index = 0
+    while count < most:
+        symbol = _symbol_of(window.tables, code_at(cython.address(text), offset + count))
+        character = characters + symbol
+        if character.joining or character.shape == SPACE:
+            break
+        symbols[count], features[count], shapes[count] = symbol, character.feature, character.shape
+        count += 1
+    offsets = window.offsets + first
+    for i in range(count):
+        offsets[i] = offset + i
+    return count
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _join(window: Window, at: Index, shape: Index, makes_emoji: cython.bint) -> cython.void:
+    """A cluster is known by its first character, unless a later one makes it something else."""
+    if makes_emoji:
+        window.symbols[at] = window.features[at] = window.shapes[at] = EMOJI
+    elif (shape == SPACE) != (window.shapes[at] == SPACE):  # With a mark on it, a space is text.
+        window.symbols[at] = window.features[at] = window.shapes[at] = OTHER
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _ends_window(window: Window, size: Index, offset: Index) -> cython.bint:
     last: uint32_t = code_at(cython.address(window.text), offset - 1)
-    if last == ord("\n") or size < LONG_WINDOW:
-        return last == ord("\n")
-    return shape_at(window, size - 1) == SPACE or last == ord("。") or size >= LONGEST_WINDOW
+    after_space: cython.bint = window.shapes[size - 1] == SPACE
+    may_stop: cython.bint = after_space and window.stops_at_plain
+    if may_stop and plain_token_end(cython.address(window.text), offset) > offset + 1:
+        return True
+    if size < LONG_WINDOW:
+        return size >= SHORT_WINDOW and last == ord("\n")
+    return after_space or last == ord("。") or size >= LONGEST_WINDOW
 
 
 @cython.cfunc
@@ -198,18 +265,19 @@ def _ends_window(window: Window, size: Index, offset: Index) -> cython.bint:
 @cython.exceptval(-1, check=False)
 def _set_gates(window: Window) -> cython.int:
     """Close the gates inside runs of digits or letters, and wall whitespace off."""
-    characters, symbols, gates = window.tables.characters, window.symbols, window.gates
+    shapes, gates, size = window.shapes, window.gates, window.size
     window.fixed.size = window.imposed.size = 0
-    memset(gates, FREE, window.size)
-    for i in range(window.size):
-        shape = characters[symbols[i]].shape
-        if not 1 << shape & (1 << SPACE | 1 << DIGIT | 1 << LETTER):
-            continue
-        if shape == SPACE:
+    has_runs: uint8_t = 0
+    has_space: uint8_t = 0
+    for i in range(size):  # Without a branch, so that it is vectorized.
+        is_running: uint8_t = (shapes[i] == DIGIT) | (shapes[i] == LETTER)
+        gates[i] = CLOSED * (is_running & (shapes[i] == shapes[i - 1]))
+        has_runs, has_space = has_runs | is_running, has_space | (shapes[i] == SPACE)
+    window.has_runs = has_runs
+    gates[0] = gates[size] = WALL
+    for i in range(size if has_space else 0):
+        if shapes[i] == SPACE:
             window.fix(i, i + 1, SPACE_LABEL)
-        elif shape == characters[symbols[i - 1]].shape:
-            gates[i] = CLOSED
-    gates[0] = gates[window.size] = WALL
     return 0
 
 

@@ -25,8 +25,8 @@ CHARACTER = _record(
     shape="u1",
     joining="u1",
 )
-PAIR = _record(key="<u4", costs="(3,2)u1", cost="<i2", node="<u4", base="<u4", followers="<u4")
-EDGE = _record(symbol="<u2", cost="<i2", node="<u4", base="<u4")
+PAIR = _record(key="<u4", costs="(3,2)u1", cost="<i2", onward="<u4")
+EDGE = _record(symbol="<u2", cost="<i2", label="<u4", base="<u4")
 STEP = _record(column="<u2", cost="<i2", final="<i2", followers="<u2", state="<u4")
 ENTRY = _record(token="<u4", surprisal="<i2", kind="<u2")
 MACHINE = _record(start="<u4", parse="<u4", columns="<u4", strength="<u2", entity="<u2")

@@ -70,18 +70,16 @@ cdef struct Character:      # Half a cache line. The label of its word is in `si
     Symbol feature          # Itself, but all digits are one symbol, and all letters another.
     uint8_t shape, joining
 
-cdef struct Pair:
-    uint32_t key            # Two feature symbols.
+cdef struct Pair:           # A quarter of a cache line. The label of its word is in `pair_labels`.
+    uint32_t key            # See `pair_key`.
     uint8_t costs[3][2]     # By place, for the first and the second character.
     int16_t cost
-    uint32_t node
-    uint32_t base           # Of the words that go on from here.
-    uint32_t followers      # `follower(symbol)` of each edge from that base.
+    uint32_t onward         # The base of the longer words, over 8 bits for their next symbols mod 8.
 
 cdef struct Edge:
     Symbol symbol
     int16_t cost
-    uint32_t node
+    uint32_t label
     uint32_t base           # 0 if no word goes on.
 
 cdef struct Step:           # A state is its base.
@@ -145,8 +143,14 @@ cdef inline uint64_t slot_of(const Hash* table, uint64_t high, uint32_t low) noe
     cdef uint64_t scrambled = scramble(high << 32 | low)
     return slot_with(scrambled, table.pilots[bucket_of(scrambled, table.buckets)], table.slots)
 
-cdef inline uint32_t follower(Symbol symbol) noexcept nogil:
-    return 1u << (symbol & 31)
+cdef inline uint32_t pair_key(const Symbol* features) noexcept nogil:
+    return features[0] | <uint32_t> features[1] << 16  # As they lie in memory, so one load.
+
+cdef inline uint32_t base_of(const Pair* pair) noexcept nogil:
+    return pair.onward >> 8
+
+cdef inline bint may_go_on(const Pair* pair, Symbol symbol) noexcept nogil:
+    return pair.onward >> (symbol & 7) & 1
 
 cdef inline const Step* follow(const Step* steps, uint32_t state, uint16_t column) noexcept nogil:
     """The step, or NULL."""
@@ -158,13 +162,11 @@ cdef inline uint64_t lanes(const void* places) noexcept nogil:
     memcpy(&value, places, 8)
     return value
 
-cdef inline Index shape_context(
-    const Character* left, const Character* here, const Character* right
-) noexcept nogil:
-    """The row of `shapes` for three characters: which of them repeat, and their shapes."""
-    cdef Index row = (left.feature == here.feature) << 1 | (here.feature == right.feature)
-    row = row << 1 | (left.feature == right.feature)
-    return ((row << SHAPE_BITS | left.shape) << SHAPE_BITS | here.shape) << SHAPE_BITS | right.shape
+cdef inline uint16_t shape_context(const Symbol* feature, const uint16_t* shape) noexcept nogil:
+    """The row of `shapes` for a character and its neighbours: which repeat, and their shapes."""
+    cdef uint16_t row = (feature[-1] == feature[0]) << 2 | (feature[0] == feature[1]) << 1
+    row |= feature[-1] == feature[1]
+    return ((row << SHAPE_BITS | shape[-1]) << SHAPE_BITS | shape[0]) << SHAPE_BITS | shape[1]
 
 
 cdef extern from *:  # setup.py defines it away for compilers that lack it.

@@ -22,6 +22,7 @@ from cython.cimports.fstseg.model.layout import (
     Edge,
     Index,
     Symbol,
+    base_of,
     lowest_bit,
     slot_of,
 )
@@ -65,16 +66,17 @@ def listed_label(
     two = tables.characters + symbols[1]
     edge, read = Edge(0, NEVER, 0, tables.root), 0
     if one.feature not in (DIGIT, LETTER) and two.feature not in (DIGIT, LETTER):
-        key: uint32_t = cython.cast(uint32_t, one.feature) << 16 | two.feature
-        pair = tables.pairs + slot_of(cython.address(tables.pair_hash), 0, key)
+        key: uint32_t = one.feature | cython.cast(uint32_t, two.feature) << 16
+        slot = slot_of(cython.address(tables.pair_hash), 0, key)
+        pair = tables.pairs + slot
         if pair.key != key:
             return OPEN_LABEL
-        edge, read = Edge(0, pair.cost, pair.node, pair.base), 2
+        edge, read = Edge(0, pair.cost, tables.pair_labels[slot], base_of(pair)), 2
     for i in range(read, size):
         edge = tables.edges[edge.base + symbols[i]]
         if edge.symbol != symbols[i]:
             return OPEN_LABEL
-    return edge.node if edge.cost != NEVER else OPEN_LABEL
+    return edge.label if edge.cost != NEVER else OPEN_LABEL
 
 
 def sure_label(

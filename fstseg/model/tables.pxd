@@ -17,6 +17,7 @@ cdef class Tables:
     cdef const uint32_t* singles
     cdef const Places* shapes
     cdef const Pair* pairs
+    cdef const uint32_t* pair_labels
     cdef const Edge* edges
     cdef const Entry* entries
     cdef const Machine* machines

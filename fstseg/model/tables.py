@@ -31,10 +31,11 @@ from cython.cimports.fstseg.model.layout import (
     Places,
     Step,
     Symbol,
+    base_of,
 )
 from cython.cimports.libc.stdint import uint16_t, uint32_t
 
-LAYOUT = 3  # Raise it when a packed table changes: older files are then packed anew on load.
+LAYOUT = 9  # Raise it when a packed table changes: older files are then packed anew on load.
 
 BLOCK = cython.declare(cython.int, 256)
 
@@ -96,6 +97,9 @@ def _open_lexicon(t: Tables) -> None:
     t.pairs = cython.cast(
         cython.pointer[Pair], _hashed(t, "pairs", cython.sizeof(Pair), cython.address(t.pair_hash))
     )
+    t.pair_labels = cython.cast(
+        cython.pointer[uint32_t], _sized(t, "pair_labels", 4, t.pair_hash.slots)
+    )
     count: Index = 0
     t.edges = cython.cast(
         cython.pointer[Edge], _view(t, "edges", cython.sizeof(Edge), cython.address(count))
@@ -107,9 +111,9 @@ def _open_lexicon(t: Tables) -> None:
     for i in range(t.symbol_count):
         _require(t.singles[i] < t.entry_count, "singles")
     for i in range(t.pair_hash.slots):
-        _require(t.pairs[i].node < t.entry_count and t.pairs[i].base <= last_base, "pairs")
+        _require(t.pair_labels[i] < t.entry_count and base_of(t.pairs + i) <= last_base, "pairs")
     for i in range(count):
-        _require(t.edges[i].node < t.entry_count and t.edges[i].base <= last_base, "edges")
+        _require(t.edges[i].label < t.entry_count and t.edges[i].base <= last_base, "edges")
 
 
 @cython.cfunc

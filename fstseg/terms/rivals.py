@@ -8,22 +8,16 @@ shortest first, and then the token; rivals that run on past its end follow it.
 """
 
 import cython
-from cython.cimports.fstseg.decode.chart import Chart
-from cython.cimports.fstseg.decode.path import Path, Word
-from cython.cimports.fstseg.decode.structs import (
-    CLOSED,
-    Cell,
+from cython.cimports.fstseg.decode.chart import (
+    Chart,
     Choice,
-    Long,
-    Vector,
-    bare,
-    is_word,
-    label_of,
-    make_cell,
-    no_cell,
-    push,
-    reserve,
+    choices_of,
+    entered_at,
+    is_possible,
+    no_path,
 )
+from cython.cimports.fstseg.decode.path import Path, Word
+from cython.cimports.fstseg.decode.structs import CLOSED, Vector, push, reserve
 from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import (
@@ -75,9 +69,9 @@ def _append_terms(
 ) -> cython.int:
     size, words = chart.window.size, path.words
     wanted = cython.cast(cython.pointer[uint64_t], reserve(scratch, 16 * (size + 1), 1))
-    slacks = cython.cast(cython.pointer[Cell], wanted + size + 1)
+    slacks = cython.cast(cython.pointer[int64_t], wanted + size + 1)
     for at in range(size + 1):
-        wanted[at], slacks[at] = 0, no_cell()
+        wanted[at], slacks[at] = 0, no_path()
     if every_word:
         _want_listed(chart, Word(0, size, OPEN_LABEL), wanted, ANY_RARITY)
     else:
@@ -108,36 +102,36 @@ def _bit(length: Index) -> uint64_t:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_listed(window: Window, cell: Cell) -> cython.bint:
+def _is_listed(window: Window, word: Choice) -> cython.bint:
     """Whether the lexicon, the user or a grammar's list of names has the word."""
-    label = label_of(cell)
-    if FIRST_CLASS <= label < FIRST_WORD and is_word(cell):
+    label = word.label
+    if FIRST_CLASS <= label < FIRST_WORD and is_possible(word.cost):
         kind = window.tables.entries[label].kind
         sure: cython.bint = window.tables.machines[label - FIRST_CLASS].strength == SURE
         return sure and PERSON_KIND <= kind <= ORGANIZATION_KIND
-    return is_word(cell) & ((label >= FIRST_WORD) | (label == USER_LABEL))
+    return is_possible(word.cost) & ((label >= FIRST_WORD) | (label == USER_LABEL))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _want_rivals(
-    chart: Chart, slacks: cython.pointer[Cell], wanted: cython.pointer[uint64_t]
+    chart: Chart, slacks: cython.pointer[int64_t], wanted: cython.pointer[uint64_t]
 ) -> cython.int:
     """`slacks` has, for each place, by how much the best path through it misses the best."""
-    to_end = chart.to_end
-    widest, guessed = make_cell(LISTED_SLACK, 0, 0), make_cell(GUESSED_SLACK, 0, 0)
+    places = chart.places
+    widest, guessed = LISTED_SLACK, GUESSED_SLACK
     slacks[0] = 0
     for at in range(chart.window.size):
-        if slacks[at] > widest or not is_word(to_end[at]):
+        if slacks[at] > widest or not is_possible(places[at].to_end):
             continue
-        count = chart.choose(at, to_end[at] + widest - slacks[at])
-        choices = cython.cast(cython.pointer[Choice], chart.choices.data)
+        count = chart.choose(at, places[at].to_end + widest - slacks[at])
+        choices = choices_of(chart)
         for k in range(count):
-            end, cell = choices[k].end, choices[k].cell
-            slack = slacks[at] + bare(cell) + to_end[end] - to_end[at]
+            end = choices[k].end
+            slack = slacks[at] + choices[k].cost + places[end].to_end - places[at].to_end
             slacks[end] = min(slacks[end], slack)
-            if slack <= guessed or _is_listed(chart.window, cell):
+            if slack <= guessed or _is_listed(chart.window, choices[k]):
                 wanted[at] |= _bit(end - at)
     return 0
 
@@ -169,20 +163,19 @@ def _may_cut(window: Window, word: Word, at: Index) -> cython.bint:
 def _want_listed(
     chart: Chart, word: Word, wanted: cython.pointer[uint64_t], rarest: int64_t
 ) -> cython.void:
-    longs = cython.cast(cython.pointer[Long], chart.longs.data)
     entries = chart.window.tables.entries
     for at in range(word.start, word.end - 1):
         if not _may_cut(chart.window, word, at):
             continue
-        for k in range(1, min(BAND, word.end - at)):
-            cell = chart.rows[at].cells[k]
-            if _is_listed(chart.window, cell) and entries[label_of(cell)].surprisal <= rarest:
-                wanted[at] |= _bit(k + 1) * _may_cut(chart.window, word, at + k + 1)
-        number = chart.places[at].first_long
-        while number >= 0:
-            choice, number = longs[number].choice, longs[number].sibling
-            if choice.end <= word.end and _is_listed(chart.window, choice.cell):
-                wanted[at] |= _bit(choice.end - at) * _may_cut(chart.window, word, choice.end)
+        end, number = at + 2, chart.places[at].first_entered
+        while True:  # The pair, and then each entered word.
+            inner = chart.get(at, end)
+            is_inside: cython.bint = end <= word.end and _is_listed(chart.window, inner)
+            if is_inside and entries[inner.label].surprisal <= rarest:
+                wanted[at] |= _bit(end - at) * _may_cut(chart.window, word, end)
+            if number < 0:
+                break
+            end, number = entered_at(chart, number).word.end, entered_at(chart, number).sibling
 
 
 @cython.cfunc
@@ -214,7 +207,7 @@ def _want_parts(chart: Chart, word: Word, wanted: cython.pointer[uint64_t]) -> c
     start: Index = word.start
     for at in range(word.start + 1, word.end + 1):
         if at == word.end or marks.before[at - word.start]:
-            if at - start > BAND or is_word(chart.cell(start, at)[0]):  # Else it was removed.
+            if at - start > BAND or is_possible(chart.get(start, at).cost):  # Else it was removed.
                 wanted[start] |= _bit(at - start)
             start = at
     return 0
@@ -267,5 +260,4 @@ def _append(
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _label_at(chart: Chart, start: Index, end: Index) -> Index:
-    cell = chart.cell(start, end)[0]
-    return label_of(cell) if is_word(cell) else OPEN_LABEL
+    return chart.get(start, end).label

@@ -13,24 +13,12 @@ bonus. A word that the model lists has been weighed already, and gets less.
 """
 
 import cython
-from cython.cimports.fstseg.decode.chart import Chart
+from cython.cimports.fstseg.decode.chart import Chart, Choice, is_possible, no_path
 from cython.cimports.fstseg.decode.path import Path, Word
-from cython.cimports.fstseg.decode.structs import (
-    CLOSED,
-    WALL,
-    Cell,
-    Long,
-    bare,
-    is_word,
-    label_of,
-    make_cell,
-    no_cell,
-    reserve,
-)
+from cython.cimports.fstseg.decode.structs import CLOSED, WALL, reserve
 from cython.cimports.fstseg.decode.window import imposed_at
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import (
-    BAND,
     FIRST_CLASS,
     FIRST_WORD,
     GUESS,
@@ -84,7 +72,7 @@ def weigh_occurrences(worker: Worker) -> cython.bint:
     found = cython.cast(cython.pointer[Occurrence], worker.user_matches.data)
     last: Index = worker.user_matches.size
     if _remove(worker.chart, found, last):
-        worker.search.find_path(worker.path)
+        worker.search.find_path(worker.path, True)
     holders = _holders(worker)
     changed: cython.bint = False
     while last:  # From the right, so that every word inside an entry is weighed before it.
@@ -108,7 +96,8 @@ def _remove(chart: Chart, found: cython.pointer[Occurrence], count: Index) -> cy
             while at < end and chart.window.gates[at] == CLOSED:
                 at += 1
             if at < end:
-                chart.cell(start, end)[0], removed = no_cell(), True
+                chart.put(start, Choice(no_path(), end, OPEN_LABEL))
+                removed = True
     return removed
 
 
@@ -136,7 +125,7 @@ def _weigh_from(
 ) -> cython.bint:
     """Write the cells of occurrences that start together, shortest first."""
     start, words = found[0].start, worker.path.words
-    inside = cython.declare(Cell[257])  # By length, up to LONGEST_WORD: the cheapest way there.
+    inside = cython.declare(int64_t[257])  # By length, up to LONGEST_WORD: the cheapest way there.
     inside[0] = 0
     reached: Index = 0
     changed: cython.bint = False
@@ -154,12 +143,12 @@ def _weigh_from(
             continue
         changed = True
         joins: cython.bint = words[left].start == start and words[right].end == end
-        cell = worker.chart.cell(start, end)
-        cost: Cell = bare(cell[0])
-        if joins and left == right and (label_of(cell[0]) >= FIRST_WORD or length == 1):
+        own_word = worker.chart.get(start, end)
+        cost = own_word.cost
+        if joins and left == right and (own_word.label >= FIRST_WORD or length == 1):
             pass  # The model agrees, and the word only changes hands.
-        elif length == 2 and is_common(worker.window.tables, own) and is_word(cost):
-            cost -= make_cell(COMMON + PER_LEVEL * found[i].level, 0, 0)
+        elif length == 2 and is_common(worker.window.tables, own) and is_possible(cost):
+            cost -= COMMON + PER_LEVEL * found[i].level
         else:
             while reached < length:
                 reached += 1
@@ -170,9 +159,9 @@ def _weigh_from(
             ):
                 bonus = NEW if left == right else ACROSS
             bonus = bonus + LONGER * (length - 2) if length > 1 else ALONE
-            cost = inside[length] - make_cell(bonus + PER_LEVEL * found[i].level, 0, 0)
-        if is_word(cost):
-            cell[0] = cost + make_cell(0, length * (length <= BAND), USER_LABEL)
+            cost = inside[length] - bonus - PER_LEVEL * found[i].level
+        if is_possible(cost):
+            worker.chart.put(start, Choice(cost, end, USER_LABEL))
             reached = min(reached, length - 1)
     return changed
 
@@ -305,19 +294,15 @@ def _amount_from(tables: Tables, path: Path, first: Index) -> Index:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _cheapest_to(chart: Chart, inside: cython.pointer[Cell], start: Index, length: Index) -> Cell:
+def _cheapest_to(
+    chart: Chart, inside: cython.pointer[int64_t], start: Index, length: Index
+) -> int64_t:
     """One step of Viterbi from `start`."""
     end = start + length
-    best: Cell = no_cell()
+    best: int64_t = no_path()
     if chart.window.gates[end] == CLOSED:
         return best
-    for k in range(min(length, BAND)):
-        best = min(best, inside[length - k - 1] + chart.rows[end - k - 1].cells[k])
-    longs = cython.cast(cython.pointer[Long], chart.longs.data)
-    for before in range(length - BAND):
-        number = chart.places[start + before].first_long
-        while number >= 0:
-            if longs[number].choice.end == end:
-                best = min(best, inside[before] + longs[number].choice.cell)
-            number = longs[number].sibling
-    return bare(best) if is_word(best) else no_cell()
+    for before in range(length):
+        if is_possible(inside[before]):
+            best = min(best, inside[before] + chart.get(start + before, end).cost)
+    return best if is_possible(best) else no_path()

@@ -84,7 +84,7 @@ class UserWords(Overlay):
         worker, codes, listed = Worker(decoder.tables, decoder.settings), text_of(text), []
         start: Index = 0
         while start < codes.length:
-            start = decoder.search(worker, cython.address(codes), start, cython.NULL)
+            start = decoder.search(worker, cython.address(codes), start, cython.NULL, True)
             found, offsets = _occurrences(worker), worker.window.offsets
             for i in range(worker.user_matches.size):
                 if found[i].role >= UNMARKED:

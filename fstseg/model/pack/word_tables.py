@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from fstseg.errors import FstsegError
 from fstseg.model import dtypes
 from fstseg.model.alphabet import Alphabet
 from fstseg.model.dtypes import PAIR_RAISE, PLACE_RAISE
@@ -19,7 +20,7 @@ def pack_words(model: Parameters, alphabet: Alphabet) -> dict[str, Array]:
     rows = np.zeros(len(trie.sources), dtypes.EDGE)
     rows["symbol"], rows["cost"] = trie.symbols, NEVER
     rows["cost"][trie.ends - 1] = lexicon.costs
-    rows["node"][trie.ends - 1] = dtypes.FIRST_WORD + np.arange(len(trie.ends))
+    rows["label"][trie.ends - 1] = dtypes.FIRST_WORD + np.arange(len(trie.ends))
 
     # Pairs tell no digit or letter from another, so a word that opens with one goes from the root.
     plain = alphabet.features[trie.symbols] == trie.symbols
@@ -29,6 +30,8 @@ def pack_words(model: Parameters, alphabet: Alphabet) -> dict[str, Array]:
     sources, symbols = trie.sources[walked], trie.symbols[walked]
     order = np.append(0, 1 + np.argsort(trie.first_words, kind="stable"))
     bases = slots.bases_of(sources, symbols, walked + 1, order)
+    if bases.max() >= 1 << 24:
+        raise FstsegError("the lexicon is too large for its table; train with fewer words")
     rows["base"] = bases[1:]
     edges = rows[walked]
     edges["cost"][sources == 0] = NEVER  # The character's own record has that word.
@@ -43,24 +46,31 @@ def pack_words(model: Parameters, alphabet: Alphabet) -> dict[str, Array]:
     characters["joining"], characters["cost"] = alphabet.joinings, NEVER
     ones = rows[trie.depths == 1]
     singles = np.zeros(len(alphabet), "<u4")
-    characters["cost"][ones["symbol"]], singles[ones["symbol"]] = ones["cost"], ones["node"]
+    characters["cost"][ones["symbol"]], singles[ones["symbol"]] = ones["cost"], ones["label"]
 
-    weighted_keys = weighted[weights.pairs[:, 0]] << 16 | weighted[weights.pairs[:, 1]]
-    word_keys = trie.symbols[trie.sources[paired] - 1] << 16 | trie.symbols[paired]
+    weighted_keys = weighted[weights.pairs[:, 0]] | weighted[weights.pairs[:, 1]] << 16
+    word_keys = trie.symbols[trie.sources[paired] - 1] | trie.symbols[paired] << 16
     keys = np.union1d(weighted_keys, word_keys)
     pairs = np.zeros(len(keys), dtypes.PAIR)
     pairs["key"], pairs["cost"], pairs["costs"] = keys, NEVER, PAIR_RAISE
     raised = weights.pair_costs.astype(np.int16) + PAIR_RAISE
     pairs["costs"][np.searchsorted(keys, weighted_keys)] = raised.transpose(0, 2, 1)
     at = np.searchsorted(keys, word_keys)
-    pairs["followers"][at] = slots.followers(sources, symbols, len(order), 32)[1:][paired]
-    for field in ("cost", "node", "base"):
-        pairs[field][at] = rows[field][paired]
+    followers = slots.followers(sources, symbols, len(order), 8)[1:][paired]
+    pairs["cost"][at], pairs["onward"][at] = (
+        rows["cost"][paired],
+        rows["base"][paired] << 8 | followers,
+    )
+    table = slots.hashed("pairs", pairs, "key")
+    labels = np.zeros(len(table["pairs"]), "<u4")
+    by_key = np.argsort(table["pairs"]["key"])  # Free slots come last.
+    labels[by_key[at]] = rows["label"][paired]
     return {
         "characters": characters,
         "singles": singles,
         "shapes": np.pad(weights.shapes + PLACE_RAISE, [(0, 1), (0, 0)]).astype("<u2"),
-        **slots.hashed("pairs", pairs, "key"),
+        **table,
+        "pair_labels": labels,
         "edges": slots.displaced(edges, bases[sources], symbols, len(alphabet)),
         "root": bases[:1].astype("<u4"),
     }

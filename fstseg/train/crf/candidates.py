@@ -46,12 +46,12 @@ def survey(tables: Tables, text: str) -> Survey:
             _append(cython.address(matches), cython.address(matcher.matches), clusters.size)
             _append(cython.address(fixed), cython.address(window.fixed), clusters.size)
             for i in range(window.size):
-                left = tables.characters + window.symbols[i - 1]
-                this = tables.characters + window.symbols[i]
-                right = tables.characters + window.symbols[i + 1]
                 gate = window.gates[i] if i else WALL_GATE
                 _push(cython.address(clusters))[0] = Cluster(
-                    window.offsets[i], this.feature, shape_context(left, this, right), gate
+                    window.offsets[i],
+                    window.features[i],
+                    shape_context(window.features + i, window.shapes + i),
+                    gate,
                 )
         _push(cython.address(clusters))[0] = Cluster(offset, 0, 0, WALL_GATE)
         return Survey(_array(clusters, CLUSTER), _array(matches, MATCH), _array(fixed, MATCH))
@@ -69,7 +69,13 @@ def _list_short_words(m: Matcher) -> None:
             label = m.window.tables.singles[m.window.symbols[i]]
             push_match(cython.address(m.matches), i, i + 1, label, one.cost)
         if two.cost != NEVER and i + 1 < m.window.size:
-            push_match(cython.address(m.matches), i, i + 2, two.node, two.cost)
+            push_match(
+                cython.address(m.matches),
+                i,
+                i + 2,
+                m.window.tables.pair_labels[two - m.window.tables.pairs],
+                two.cost,
+            )
 
 
 @cython.cfunc
