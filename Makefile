@@ -7,7 +7,7 @@
 PYTHON ?= python3
 DATA ?= data
 CORPUS ?= build/corpus
-BENCHMARKS ?= accuracy lattices names search standards user_words raw_text speed commands scale
+BENCHMARKS ?= accuracy lattices lattice_speed names search standards user_words raw_text speed commands scale
 FUZZ_SECONDS ?= 600
 CHECKED := .build/checked
 BIN := .venv/bin

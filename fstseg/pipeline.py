@@ -8,6 +8,8 @@
 A long text goes through the first two a window at a time, so that their memory stays flat.
 """
 
+import functools
+
 import cython
 from cython.cimports.fstseg.annotate.annotations import Annotations
 from cython.cimports.fstseg.annotate.tokens import tokens_of
@@ -55,11 +57,13 @@ class _Job:
     path: Path  # Through the whole text.
     spaced: Vector  # Of bytes.
     terms: Vector
+    arcs: Vector
 
     def __dealloc__(self) -> None:
         release(cython.address(self.ends))
         release(cython.address(self.spaced))
         release(cython.address(self.terms))
+        release(cython.address(self.arcs))
 
 
 @cython.cclass
@@ -149,6 +153,10 @@ class Pipeline:
 
     def arcs(self, text: object, beam: float, constraints: bytes | None = None) -> tuple:
         """The packed arcs within `beam` nats of the best path, and where `cut`'s tokens end."""
+        return self.arcs_with_kinds(text, beam, constraints)[:2]
+
+    def arcs_with_kinds(self, text: object, beam: float, constraints: bytes | None = None) -> tuple:
+        """The same, and a function that annotates those tokens, to give their ends and kinds."""
         if self.decoder.maxmatch is not None:
             raise FstsegError("maximum matching weighs no paths, so it has no lattice; use unigram")
         job = self._start(text, constraints)
@@ -156,23 +164,28 @@ class Pipeline:
         if self.rewriter is not None and job.lattice_rewriter is None:
             job.lattice_rewriter = LatticeRewriter(self.rewriter.book, job.worker.window)
         ticks: int64_t = max(beam_ticks(beam), self.decoder.settings.beam)
-        arcs: Vector = Vector(cython.NULL, 0, 0)
         start: Index = 0
-        try:
-            with cython.nogil:
-                while start < job.text.length:
-                    start, first = _run_window(self, job, start, ENDS | PATH), arcs.size
-                    job.worker.search.append_lattice(cython.address(arcs), ticks)
-                    if job.lattice_rewriter is not None:
-                        job.lattice_rewriter.rewrite(cython.address(arcs), first)
-            packed = _bytes_of(arcs, cython.sizeof(Arc))
-        finally:
-            release(cython.address(arcs))
-        if self.annotator is not None:
-            packed = _with_kinds(packed, self.annotator.annotate(_plain(text), job.path))
+        with cython.nogil:
+            while start < job.text.length:
+                start, first = _run_window(self, job, start, ENDS | PATH), job.arcs.size
+                job.worker.search.append_lattice(cython.address(job.arcs), ticks)
+                if job.lattice_rewriter is not None:
+                    job.lattice_rewriter.rewrite(cython.address(job.arcs), first)
+        packed = _bytes_of(job.arcs, cython.sizeof(Arc))
         ends = [_ends(job)[i] for i in range(job.ends.size)]
+        kinds = functools.partial(_kinds_along, text, job.path, self.annotator)
         self._finish(job)
-        return packed, ends
+        return packed, ends, kinds
+
+    def window_ends(self, text: object) -> list:
+        """The offsets at which a text can be parted, so that the parts are searched as before."""
+        window: Window = Window(self.decoder.tables)
+        codes, ends = _checked(text), []
+        start: Index = 0
+        while start < codes.length:
+            start = window.read(cython.address(codes), start, cython.NULL)
+            ends.append(start)
+        return ends
 
     @cython.final
     @cython.cfunc
@@ -207,14 +220,14 @@ class Pipeline:
         job.text, job.constraints = codes, cython.NULL
         if constraints is not None:
             job.constraints = constraints
-        job.ends.size = job.spaced.size = job.terms.size = 0
+        job.ends.size = job.spaced.size = job.terms.size = job.arcs.size = 0
         return job
 
     @cython.final
     @cython.cfunc
     def _finish(self, job: _Job) -> None:
         job.path = None
-        if job.ends.size + job.spaced.size // 8 < LONGEST_KEPT:
+        if job.ends.size + job.spaced.size // 8 + job.arcs.size * 16 < LONGEST_KEPT:
             job, self.idle = self.idle, job
             if job is not None:
                 self.spare.append(job)
@@ -321,16 +334,11 @@ def _merged(tokens: list, others: list, terms: cython.pointer[Term]) -> list:
     return merged
 
 
-@cython.cfunc
-def _with_kinds(packed: bytes, annotations: Annotations) -> bytes:
-    """The arcs, in which each that spells a word of the annotated path has that word's kind."""
-    copy = bytearray(packed)
-    arcs = cython.cast(cython.pointer[Arc], cython.cast(cython.p_char, copy))
-    words, offsets = annotations.path.words, annotations.path.window.offsets
-    at: Index = 0
-    for i in range(len(packed) // cython.sizeof(Arc)):  # Arcs come in order of their start.
-        while offsets[words[at].end] <= arcs[i].start:
-            at += 1
-        if offsets[words[at].start] == arcs[i].start and offsets[words[at].end] == arcs[i].end:
-            arcs[i].kind = USER_KIND if words[at].label == USER_LABEL else annotations.of[at].kind
-    return bytes(copy)
+def _kinds_along(text: object, path: Path, annotator: Annotator) -> tuple:
+    """The end of each word of a path, and the number of the kind that its token has."""
+    annotations: Annotations = annotator.annotate(_plain(text), path)
+    ends, kinds = [], []
+    for i in range(path.size):
+        ends.append(path.window.offsets[path.words[i].end])
+        kinds.append(USER_KIND if path.words[i].label == USER_LABEL else annotations.of[i].kind)
+    return ends, kinds

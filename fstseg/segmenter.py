@@ -35,6 +35,14 @@ def beam_for(density: float | None) -> float:
     return min(LATTICE_BEAM + 2 * max(0, (density or 0) - 2), WIDEST_FOR_DENSITY)
 
 
+def _lattice_of(pipeline: Pipeline, text: str, beam: float, gates: bytes | None) -> Lattice:
+    from fstseg.lattice import Lattice
+
+    arcs, best, annotate = pipeline.arcs_with_kinds(text, beam, gates)
+    kinds = pipeline.annotator.kinds
+    return Lattice.from_search(str.__str__(text), arcs, best, kinds, gates, annotate)
+
+
 class Options(NamedTuple):
     """With its model, standard and user words, these are all that a segmenter is made of."""
 
@@ -93,6 +101,7 @@ class Segmenter:
         self._without_user = self._assemble(self.model, self.standard)
         self._pipeline: Pipeline | None = self._without_user
         self._entity_pipeline: Pipeline | None = None
+        self._mixed: dict[tuple[Standard | StrPath, ...], list[Pipeline]] = {}
         for path in [user_dict] if isinstance(user_dict, str | os.PathLike) else user_dict or ():
             self.load_user_dict(path, encoding)
 
@@ -152,26 +161,32 @@ class Segmenter:
         density: float | None = None,
         compact: bool = False,
         characters: bool = False,
+        mix: str | Iterable[Standard | StrPath] = (),
+        max_span: int | None = None,
         spans: Spans = None,
         boundaries: Boundaries = None,
     ) -> Lattice:
         """The segmentations within `beam` nats of the best, or the likeliest `density` arcs a word.
 
         `compact` leaves one arc for each span, and `characters` adds each character as a word.
+        `mix` adds the words of other standards. No arc runs more than `max_span` nodes on.
         """
-        from fstseg.lattice import Lattice
-
         if len(text) > LONGEST_FOR_LATTICE:
             limit = f"a lattice takes at most {LONGEST_FOR_LATTICE:,} characters"
             raise FstsegError(f"{limit}, and this line has {len(text):,}; break it into sentences")
         gates = gates_for(text, spans, boundaries)
-        arcs, best = self.pipeline.arcs(text, beam_for(density) if beam is None else beam, gates)
-        lattice = Lattice.from_search(str.__str__(text), arcs, best, self.model.kinds)
-        if compact or characters:
+        search = text, beam_for(density) if beam is None else beam, gates
+        lattice = _lattice_of(self.pipeline, *search)
+        if mix:
+            others = self._pipelines_of(mix.split(",") if isinstance(mix, str) else mix)
+            lattice = lattice.mixed_with([_lattice_of(other, *search) for other in others])
+        if compact or characters or max_span is not None:
             lattice = lattice.compact()
         if beam is not None or density is not None:
             lattice = lattice.pruned(beam, density)
-        return lattice.with_characters() if characters else lattice
+        if characters:
+            lattice = lattice.with_characters()
+        return lattice if max_span is None else lattice.with_max_span(max_span)
 
     def load_user_dict(self, path: StrPath, encoding: str | None = None) -> None:
         with self._editing() as user:
@@ -215,6 +230,21 @@ class Segmenter:
     def _without_standard(self) -> Pipeline:
         return self._assemble(self.given_model, None) if self.standard else self._without_user
 
+    def _pipelines_of(self, standards: Iterable[Standard | StrPath]) -> list[Pipeline]:
+        """One for each different standard among these, other than the segmenter's own."""
+        if (pipelines := self._mixed.get(key := tuple(standards))) is None:
+            from fstseg.standard import Standard
+
+            loaded = [Standard.load(each, self.given_model) for each in key]
+            others = {standard.files: standard for standard in loaded}
+            others.pop((self.standard or Standard.load("words", self.given_model)).files, None)
+            with self._lock():
+                pipelines = self._mixed[key] = [
+                    self._with_user(self._assemble(other.model, other), other)
+                    for other in others.values()
+                ]
+        return pipelines
+
     def _assemble(self, model: Model, standard: Standard | None) -> Pipeline:
         method, without, beam, engine = self.options
         scoring = methods.scoring_for(model, method, without, beam)
@@ -254,6 +284,7 @@ class Segmenter:
             user = self.user or UserDictionary(self.given_model)
             yield user
             self.user, self._pipeline, self._entity_pipeline = user, None, None
+            self._mixed = {}
 
     def __reduce__(self) -> tuple[Callable[[], Segmenter], tuple[()], dict[str, Any]]:
         """Its parts, and not the tables made of them. A copy gets user words of its own."""

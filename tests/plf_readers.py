@@ -11,23 +11,24 @@ import struct
 
 NUMBER = r"-?\d+(?:\.\d+)?(?:e-\d+)?"
 BACKSLASHED = r"(?:[^'\\ \t\r\n\0]|\\['\\])+"
-TOKENIZED = r"[^&|<>'\"\[\]]|&(?:amp|lt|gt|apos|quot|#124|#91|#93);"
+TOKENIZED = r"[^&|<>'\"\[\]]|&(?:amp|lt|gt|apos|quot|#42|#124|#91|#93);"
 
 
-def moses(line):
+def moses(line, max_phrase_length=20):
     if line == "((('&empty;',1,1),),)":
         return []
     nodes = _nodes(line, BACKSLASHED)
     for word, score, distance in (arc for node in nodes for arc in node):
         _require(re.fullmatch(f"(?:{TOKENIZED})+", word), f"{word} is not tokenized")
         _require(0 < score <= 1, f"{score} is no probability")
-        _require(distance <= 20, f"{word} spans {distance} nodes")
+        _require(distance <= max_phrase_length, f"{word} spans {distance} nodes")
     return [[(html.unescape(_unslash(w)), math.log(p), d) for w, p, d in node] for node in nodes]
 
 
 def cdec(line):
-    nodes = _nodes(line, BACKSLASHED) if line else []
-    return [[(_unslash(word), score, d) for word, score, d in node] for node in nodes]
+    """An empty line is refused, since cdec would skip it and shift all later translations."""
+    nodes = [] if line == "((('&empty;',0,1),),)" else _nodes(line, BACKSLASHED)
+    return [[(_unslash(w).replace("&#42;", "*"), p, d) for w, p, d in node] for node in nodes]
 
 
 def joshua(line):
@@ -36,6 +37,22 @@ def joshua(line):
 
 
 READERS = {"moses": moses, "cdec": cdec, "joshua": joshua}
+
+
+def moses_weight(ini):
+    """What a `moses.ini` makes of an arc's score."""
+    _require("[inputtype]\n2\n" in ini and "\nInputFeature " in ini, "the input is no lattice")
+    return float((re.search(r"(?m)^InputFeature0= (\S+)", ini) or [0, 0])[1])
+
+
+def cdec_weight(weights):
+    """A feature that the weights file does not name counts for nothing, in silence."""
+    return float(dict(map(str.split, weights.splitlines())).get("LatticeCost_0", 0))
+
+
+def joshua_lacks(advice):
+    """What Joshua needs to read a lattice and its scores, and is not told."""
+    return [name for name in ("lattice-decoding", "CKY", "SourcePath") if name not in advice]
 
 
 def best_path(nodes):
@@ -65,6 +82,7 @@ def _nodes(line, word):
         at += 1
         while found := arc.match(line, at):
             (score,) = struct.unpack("f", struct.pack("f", float(found[2])))
+            _require(found[1] != "*EPS*", "an arc has the empty word, which is lost or fatal")
             nodes[-1].append((found[1], score, int(found[3])))
             at = found.end()
         _require(nodes[-1] and line.startswith("),", at), f"expected an arc at column {at}")

@@ -60,7 +60,8 @@ def test_constraints_hold_on_the_path_and_in_the_lattice(standard, case):
     assert set(boundaries) <= set(edges_of(words))
     assert set(spans) <= set(pairwise(edges_of(words)))
     assert [token.text for token in segmenter.tokenize(text, **required)] == words
-    for arc in segmenter.lattice(text, **required).arcs:
+    shapes = {}, {"characters": True}, {"mix": "fine,ud", "characters": True, "max_span": 3}
+    for arc in (a for shape in shapes for a in segmenter.lattice(text, **shape, **required).arcs):
         assert not any(arc.start < at < arc.end for at in boundaries)
         assert not any(start < at < end for start, end in spans for at in (arc.start, arc.end))
 

@@ -1,17 +1,21 @@
 """`fstseg lattice`, with the default model."""
 
 import json
+import math
 
 import pytest
 
 from fstseg.cli import main
 from plf_readers import READERS, best_path
+from test_lattice_formats import read_slf
+from texts import SENTENCES
 
 LINES = [
     "他说的确实在理",
     "",
     " \t",
     "研究生命的起源 and more",
+    "中华人民共和国国务院在2024年3月5日开会",
     "他说：'a\\b' | [X] (\"引号\") &amp; <seg> !NULL",
     "见 https://example.org/" + "x/" * 90 + " 这里",
     "南京市长江大桥\u2028👨‍👩‍👧",
@@ -22,11 +26,11 @@ LINES = [
 def lattice(tmp_path):
     """Run the command on some lines, and give the path of its output."""
 
-    def run(*args, lines=LINES, status=0):
-        text, output = tmp_path / "text", tmp_path / "out"
+    def run(*args, lines=LINES, status=0, name="out"):
+        text, output = tmp_path / "text", tmp_path / name
         text.write_text("".join(f"{line}\n" for line in lines), "utf-8")
         with pytest.raises(SystemExit) as caught:
-            main(["lattice", str(text), "-o", str(output), *map(str, args)])
+            main(["lattice", str(text), "-o", f"{tmp_path}/{name}", *map(str, args)])
         assert caught.value.code == status
         return output
 
@@ -91,6 +95,44 @@ def test_one_symbol_table_beside_the_output_names_the_words_of_every_record(latt
     assert [names[arc[2]] for arc in arcs if len(arc) == 4] == expected
 
 
+@pytest.mark.parametrize("shape", [[], ["--characters"], ["--mix", "fine,msr", "--characters"]])
+def test_moses_reads_every_line_under_its_max_phrase_length(lattice, segmenter, shape):
+    records = lattice("--format", "moses", "--max-span", 3, *shape).read_text("utf-8").splitlines()
+    found = [best_path(READERS["moses"](record, max_phrase_length=3)) for record in records]
+    assert found == [words(segmenter, line) for line in LINES]
+
+
+def test_a_folder_gets_a_file_for_each_line(lattice, segmenter, tmp_path, capsys):
+    lattice("--format", "slf", name="slf/")
+    paths = sorted((tmp_path / "slf").iterdir())
+    assert [path.name for path in paths] == [f"{n + 1:010}.slf" for n in range(len(LINES))]
+    for path, line in zip(paths, LINES, strict=True):
+        assert len(read_slf(path.read_text("utf-8"))) == max(len(segmenter.lattice(line).arcs), 1)
+    lattice("--format", "slf", name="slf", status=1)
+    assert "new or empty folder" in capsys.readouterr().err
+    assert sorted((tmp_path / "slf").iterdir()) == paths
+
+
+def test_a_folder_is_left_empty_if_a_line_is_refused(lattice, tmp_path, monkeypatch):
+    monkeypatch.setattr("fstseg.segmenter.LONGEST_FOR_LATTICE", 10)
+    monkeypatch.setattr("fstseg.cli.lattice.GROUP", 1)
+    lattice("--format", "fst", name="fst/", status=1)
+    assert not list((tmp_path / "fst").iterdir())
+
+
+def test_jsonl_holds_only_a_part_of_a_long_line_at_a_time(lattice, segmenter, monkeypatch):
+    text = ("。".join(SENTENCES) + " " * 100) * 130
+    expected = segmenter.lattice(text, compact=True)
+    monkeypatch.setattr("fstseg.segmenter.LONGEST_FOR_LATTICE", len(text) // 2)
+    records = lattice("--format", "jsonl", "--compact", lines=["好", text, "好"])
+    _, record, _ = map(json.loads, records.read_bytes().splitlines())
+    assert (record["text"], record["nodes"]) == (text, expected.nodes)
+    assert [tuple(arc.values())[:5] for arc in record["arcs"]] == [a[:5] for a in expected.arcs]
+    assert [math.exp(arc["marginal"]) for arc in record["arcs"]] == pytest.approx(
+        [arc.posterior for arc in expected.arcs]
+    )
+
+
 def test_threads_change_nothing(lattice, tmp_path):
     def written(jobs):
         table = tmp_path / f"words{jobs}"
@@ -106,6 +148,7 @@ def test_threads_change_nothing(lattice, tmp_path):
     ("args", "status", "message"),
     [
         (["--format", "moses", "--density", 0.5], 2, "--density"),
+        (["--format", "moses", "--mix", "pku,klingon"], 1, "no standard 'klingon'"),
         (["--format", "fst", "--density", "nan"], 1, "density"),
         (["--format", "moses", "--symbols", "words"], 2, "fst or kaldi"),
         (["--format", "fst", "--symbols", "out"], 2, "a file each"),

@@ -15,9 +15,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 
+from conftest import ROOT
 from fstseg.errors import FstsegError
 from fstseg.lattice.symbols import Symbols
-from plf_readers import READERS, best_path
+from plf_readers import READERS, best_path, cdec_weight, joshua_lacks, moses_weight
 from searches import (
     Search,
     chain,
@@ -32,7 +33,20 @@ from searches import (
 
 HOSTILE = [
     *["'", '"', "\\", "\\'", "\\\\", "|", "|||", "[X]", "(", ")", "),)", "',1,1),", "#", "="],
-    *["&", "&amp;", "&empty;", "<seg>", "<eps>", "!NULL", "𠮷", "a b", "a\u2028b", "a\tb", "a\0b"],
+    *[
+        "&",
+        "&amp;",
+        "&empty;",
+        "<seg>",
+        "<eps>",
+        "*EPS*",
+        "!NULL",
+        "𠮷",
+        "a b",
+        "a\u2028b",
+        "a\tb",
+        "a\0b",
+    ],
     "https://example.org/?q='(a|b)'&" + "x" * 170,
 ]
 SVG = "{http://www.w3.org/2000/svg}"
@@ -91,6 +105,19 @@ def test_the_strict_readers_refuse_bad_plf(dialect, line):
         READERS[dialect](line)
 
 
+@pytest.mark.parametrize("dialect", ["moses", "cdec"])
+@pytest.mark.parametrize("line", ["", "((('*EPS*',1,1),),)"])
+def test_the_strict_readers_refuse_what_their_decoders_lose(dialect, line):
+    with pytest.raises(ValueError, match=r"not a lattice|empty word"):
+        READERS[dialect](line)
+
+
+def test_the_manual_has_the_settings_that_the_decoders_need():
+    page = (ROOT / "docs/lattices.md").read_text("utf-8")
+    moses, cdec = re.findall(r"(?s)```ini\n(.*?)```", page)
+    assert (moses_weight(moses), cdec_weight(cdec), joshua_lacks(page)) == (1, 1, [])
+
+
 @dialects
 def test_plf_holds_a_score_too_small_for_a_float(dialect):
     arcs = [(0, 1, 0, 1, 0, 5000), (0, 2, 0, 2, 0, 0), (1, 2, 1, 2, 0, 0)]
@@ -113,6 +140,21 @@ def test_for_moses_a_long_best_word_loses_the_nodes_under_it(length, moses_nodes
 def test_for_moses_a_long_alternative_is_dropped():
     lattice = chain(*"x" * 22, extra=[(0, 20), (0, 21)])
     assert sorted(distance for *_, distance in read_plf(lattice, "moses")[0]) == [1, 20]
+
+
+@seeded
+@given(lattices(), st.integers(1, 4))
+def test_a_limit_on_spans_keeps_the_best_path_and_holds_in_later_shapes(lattice, span):
+    limited = lattice.with_max_span(span)
+    assert paths_of(limited).keys() <= paths_of(lattice).keys()
+    for shape in limited, limited.with_characters():
+        nodes = READERS["moses"](shape.format("moses")[:-1], max_phrase_length=span)
+        assert best_path(nodes) == spelled(lattice.best())
+
+
+def test_a_limit_on_spans_may_be_over_the_default_of_moses():
+    lattice = chain("x" * 25).with_characters().with_max_span(30)
+    assert len(READERS["moses"](lattice.format("moses")[:-1], max_phrase_length=30)) == 25
 
 
 @seeded
@@ -141,6 +183,7 @@ def test_json_keeps_hostile_words_as_they_are_on_one_line():
 
 def read_slf(record):
     rows = [dict(f.split("=", 1) for f in line.split(" ")) for line in record.splitlines() if line]
+    assert sum("VERSION" in row for row in rows) == 1, "SRILM reads a whole file as one lattice"
     header = {key: value for row in rows[:5] for key, value in row.items()}
     nodes, links = [row for row in rows if "I" in row], [row for row in rows if "J" in row]
     assert (int(header["N"]), int(header["L"])) == (len(nodes), len(links))

@@ -1,8 +1,11 @@
 """What holds from one stage of the pipeline to the next."""
 
+import pickle
+
 import pytest
 
 from fstseg import FstsegError, Segmenter
+from fstseg.annotate.annotator import Annotator
 from fstseg.model.model import Model
 from texts import SENTENCES
 
@@ -17,8 +20,16 @@ def test_the_best_path_of_a_lattice_has_the_kinds_of_the_tokens(standard):
     segmenter.add_word("中文")
     for text in SENTENCES:
         tokens = [tuple(token) for token in segmenter.tokenize(text) if token.kind != "space"]
-        for lattice in segmenter.lattice(text), segmenter.lattice(text, compact=True):
+        full = segmenter.lattice(text)
+        for lattice in pickle.loads(pickle.dumps(full)), full, segmenter.lattice(text, mix="ud"):
             assert [(a.word, a.start, a.end, a.kind) for a in lattice.arcs if a.best] == tokens
+
+
+def test_a_lattice_is_annotated_only_when_kinds_are_wanted(segmenter, monkeypatch):
+    monkeypatch.setattr(Annotator, "annotate", lambda *_: pytest.fail("annotated"))
+    lattice = segmenter.lattice(SENTENCES[0], mix="fine", characters=True)
+    assert lattice.format("moses") and lattice.nbest(2) and lattice.sample()
+    assert lattice.posteriors() and lattice.format("kaldi")
 
 
 @pytest.mark.parametrize("standard", ["words", "pku"])

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import click
 
 from fstseg.cli import options, streaming
+from fstseg.cli.sampling import Sampling, sampling_options
 from fstseg.files import guard
 from fstseg.segmenter import ENGINES, Segmenter
 
@@ -24,6 +25,7 @@ from fstseg.segmenter import ENGINES, Segmenter
 )
 @click.option("--nbest", type=click.IntRange(1), metavar="N", help="The N best segmentations.")
 @click.option("--confidence", is_flag=True, help="Give each token's posterior (jsonl, conllu).")
+@sampling_options
 @streaming.segmenter_options
 @click.option(
     "--beam", type=float, metavar="B|inf", help="G weighs the paths within B nats of the best."
@@ -37,6 +39,7 @@ def command(
     search: bool,
     nbest: int | None,
     confidence: bool,
+    sampling: Sampling | None,
     make_segmenter: Callable[..., Segmenter],
     encoding: str | None,
     beam: float | None,
@@ -52,6 +55,11 @@ def command(
       fstseg segment news.txt --format jsonl --user-dict terms.txt
     """
     segmenter = make_segmenter(beam=beam, engine=engine)
+    if sampling:
+        draw = sampling.converter(segmenter, format_)
+        streaming.write_all(streaming.converted(draw, files, encoding, jobs, 1 << 13), output)
+        return
+
     if format_ == "text" and engine == "decoder" and not (search or nbest or confidence):
         size = 1 << 18
 

@@ -4,11 +4,14 @@
 # the start, the highest is the only final node, and every node is on some path. Several nodes
 # may share an offset, one for each history, but no two paths spell the same segmentation.
 
+cdef enum:  # Whose best path an arc is on. In a mixed lattice, each standard has one.
+    NOT_BEST, BEST, ANOTHERS_BEST
+
 cdef struct Arc:
     int source
     int target
     int start    # In code points.
     int end
     int kind     # An index into the names of the kinds.
-    int best     # Whether the arc is on the best path. The lattice sets it; a search need not.
+    int best     # The lattice sets it; a search need not.
     double cost  # In nats. Lower is better, and it may be negative.

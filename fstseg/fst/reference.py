@@ -60,7 +60,7 @@ class ReferencePipeline(Pipeline):
             "boundaries; use the decoder"
         )
 
-    cut_for_search = tokenize_for_search = arcs = _refuse
+    cut_for_search = tokenize_for_search = arcs_with_kinds = _refuse
 
     def _words(self, text: str, constraints: bytes | None) -> list[Word]:
         if constraints is not None:

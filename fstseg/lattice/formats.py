@@ -3,11 +3,11 @@
 `write` picks the writer. A record is UTF-8, and ends in a line feed.
 """
 
-import math
+import functools
+import json
 import re
 import zlib
-from collections.abc import Callable, Mapping
-from json.encoder import encode_basestring
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from fstseg.errors import FstsegError
@@ -29,7 +29,7 @@ class Dialect(NamedTuple):
     escapes: list[bytes | None]
     logarithms: bool
     empty: bytes
-    reach: int | None = None  # The most nodes that an arc may span.
+    max_span: int | None = None  # For a lattice that has no limit of its own.
 
 
 def _by_byte(escapes: Mapping[str, str]) -> list[bytes | None]:
@@ -47,9 +47,9 @@ _ENTITIES = {  # What Moses's tokenizer writes, and so what a phrase table holds
     "]": "&#93;",
 }
 DIALECTS = {
-    # Moses stops at an empty line. No word can be spelled like the placeholder.
+    # An empty line would stop Moses, and cdec would skip it, so they get a placeholder.
     "moses": Dialect(_by_byte(_ENTITIES | {"\\": "\\\\"}), False, b"((('&empty;',1,1),),)\n", 20),
-    "cdec": Dialect(_by_byte({"'": "\\'", "\\": "\\\\"}), True, b"\n"),
+    "cdec": Dialect(_by_byte({"'": "\\'", "\\": "\\\\"}), True, b"((('&empty;',0,1),),)\n"),
     # Joshua undoes no backslash, and finds the end of an arc by its bracket.
     "joshua": Dialect(
         _by_byte(_ENTITIES | {"(": "&#40;", ")": "&#41;", "\\": "&#92;"}), True, b"\n"
@@ -59,6 +59,7 @@ DIALECTS = {
 _NUL = "␀"
 _WHITESPACE = re.compile(r"\s")
 _LINE_BREAKS = re.compile("[\x85\u2028\u2029]")  # JSON allows them, but readers split at them.
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
 def write(lattice: WordGraph, name: str, number: int, label: Label) -> bytes:
@@ -73,7 +74,7 @@ def write(lattice: WordGraph, name: str, number: int, label: Label) -> bytes:
         case "slf":
             return _slf(lattice, key(number))
         case "jsonl":
-            return _json(lattice)
+            return b"".join(json_record(lattice.text, [lattice]))
         case "svg":
             return _utf8(f"{svg.draw(lattice)}\n")
         case "far":
@@ -116,8 +117,8 @@ def _plf(lattice: WordGraph, dialect: Dialect) -> bytes:
     graph = lattice.graph
     if not graph.size:
         return dialect.empty
-    if dialect.reach:
-        graph = pruning.to_reach(graph, dialect.reach)
+    if dialect.max_span and not lattice.max_span:
+        graph = pruning.to_span(graph, dialect.max_span)
     text = _utf8(_unbroken(lattice.text))
     return printing.plf(graph, text, dialect.escapes, dialect.logarithms, lattice.is_weighted)
 
@@ -171,30 +172,22 @@ def _slf(lattice: WordGraph, name: str) -> bytes:
     return (header + sizes).encode() + body + b"\n"
 
 
-def _json(lattice: WordGraph) -> bytes:
-    graph = lattice.graph
-    sources, targets, starts, ends, kinds, _ = graph.columns()
-    quote = _quoted if _LINE_BREAKS.search(lattice.text) else encode_basestring
-    kind_names = list(map(quote, lattice.kinds))
-    posteriors, entering = weights.list_posteriors(graph), [0.0] * lattice.nodes
-    for target, posterior in zip(targets, posteriors, strict=True):
-        entering[target] += posterior
-    arcs = printing.rows(
-        '{"source":%d,"target":%d,"word":%s,"start":%d,"end":%d,"kind":%s,'
-        '"forward":%f,"marginal":%f,"backward":%f},',
-        sources,
-        targets,
-        list(map(quote, graph.words(lattice.text))),
-        starts,
-        ends,
-        [kind_names[kind] for kind in kinds],
-        list(map(math.log, weights.list_chances(graph))),
-        list(map(math.log, posteriors)),
-        [math.log(p / entering[target]) for target, p in zip(targets, posteriors, strict=True)],
-    )
-    text = _utf8(quote(lattice.text))
-    return b'{"text":%s,"nodes":%d,"arcs":[%s]}\n' % (text, lattice.nodes, arcs[:-1])
+def json_record(text: str, parts: Iterable[WordGraph]) -> Iterator[bytes]:
+    """The record of a line in blocks, from the lattices of its parts, one at a time."""
+    yield b'{"text":%s,"arcs":[' % json_of(text)
+    node = offset = 0
+    for part in parts:
+        kinds = list(map(_names_in_json(part.kinds).__getitem__, part.kind_numbers))
+        yield from printing.json(part.graph, json_of(part.text), kinds, node, offset)
+        node, offset = node + part.nodes - 1, offset + len(part.text)
+    yield b'],"nodes":%d}\n' % (node + 1)
 
 
-def _quoted(text: str) -> str:
-    return _LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", encode_basestring(text))
+@functools.lru_cache
+def _names_in_json(kinds: tuple[str, ...]) -> list[bytes]:
+    return list(map(json_of, kinds))
+
+
+def json_of(value: object) -> bytes:
+    """On one line, to any reader."""
+    return _utf8(_LINE_BREAKS.sub(lambda found: f"\\u{ord(found[0]):04x}", _encode(value)))

@@ -5,7 +5,7 @@ from fstseg.decode.arcs cimport Arc
 
 @cython.final
 cdef class Scratch:
-    cdef list blocks
+    cdef void** newest      # A block. Each opens with the address of the one before.
 
     cdef void* reserve(self, Py_ssize_t size) except NULL
     cdef double* doubles(self, Py_ssize_t count, double value) except NULL

@@ -1,4 +1,5 @@
 # cython: language_level=3
+# mypy: disable-error-code="has-type"
 """The table that every lattice kernel reads: arcs sorted by source, and an index into them.
 
     node    0           1     2 (final)
@@ -13,8 +14,9 @@ A graph does not change once the function that builds it has returned.
 from typing import Any
 
 import cython
-from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cython.cimports.fstseg.decode.arcs import Arc
+from cython.cimports.cpython.bytes import PyBytes_AS_STRING
+from cython.cimports.cpython.mem import PyMem_Free, PyMem_Malloc
+from cython.cimports.fstseg.decode.arcs import BEST, Arc
 from cython.cimports.libc.string import memcpy
 
 Row = tuple[int, int, int, int, int, float, bool]
@@ -23,13 +25,18 @@ Row = tuple[int, int, int, int, int, float, bool]
 class Scratch:
     """C arrays that last as long as this object."""
 
-    def __init__(self) -> None:
-        self.blocks = []  # type: list[bytes]
+    def __dealloc__(self) -> None:
+        while self.newest != cython.NULL:
+            block = self.newest
+            self.newest = cython.cast(cython.pp_void, block[0])
+            PyMem_Free(block)
 
     def reserve(self, size: cython.Py_ssize_t) -> cython.p_void:
-        block = PyBytes_FromStringAndSize(cython.NULL, size + 1)  # The empty `bytes` is shared.
-        self.blocks.append(block)
-        return PyBytes_AS_STRING(block)
+        block = cython.cast(cython.pp_void, PyMem_Malloc(cython.sizeof(cython.p_void) + size))
+        if block == cython.NULL:
+            raise MemoryError
+        block[0], self.newest = self.newest, block
+        return block + 1
 
     def doubles(self, count: cython.Py_ssize_t, value: cython.double) -> cython.p_double:
         values = cython.cast(cython.p_double, self.reserve(count * cython.sizeof(cython.double)))
@@ -97,7 +104,7 @@ class Graph:
         if not 0 <= i < self.size:
             raise IndexError(i)
         arc = self.arcs[i]
-        return arc.source, arc.target, arc.start, arc.end, arc.kind, arc.cost, arc.best != 0
+        return arc.source, arc.target, arc.start, arc.end, arc.kind, arc.cost, arc.best == BEST
 
     def columns(self) -> tuple[list[int], list[int], list[int], list[int], list[int], list[float]]:
         """The sources, targets, starts, ends, kinds and costs of all the arcs."""
@@ -124,7 +131,7 @@ class Graph:
 
     def best_path(self) -> list[int]:
         """The indices of the best path's arcs."""
-        return [i for i in range(self.size) if self.arcs[i].best]
+        return [i for i in range(self.size) if self.arcs[i].best == BEST]
 
     def __reduce__(self) -> tuple[Any, ...]:
         packed = cython.cast(cython.p_char, self.arcs)[: self.size * cython.sizeof(Arc)]

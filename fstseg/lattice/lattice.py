@@ -1,16 +1,20 @@
 """The segmentations of one line, with their weights."""
 
 import dataclasses
+import functools
 import math
 import random
 from collections.abc import Sequence
-from typing import NamedTuple, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 from fstseg.errors import FstsegError
 from fstseg.lattice import formats, paths, pruning, shapes, weights
 from fstseg.lattice.graph import Graph
+from fstseg.lattice.word_graph import Annotate, WordGraph
 from fstseg.lattice.word_graph import Arc as Arc
-from fstseg.lattice.word_graph import WordGraph
+
+if TYPE_CHECKING:
+    from fstseg.lattice.encoding import LatticeArrays
 
 MAX_PATHS = 10_000
 MAX_LISTED_WORDS = 20_000_000  # Over all the paths of one n-best list.
@@ -30,22 +34,27 @@ class Lattice(WordGraph):
     """
 
     @classmethod
-    def from_search(cls, text: str, arcs: bytes, best: Sequence[int], kinds: Sequence[str]) -> Self:
+    def from_search(
+        cls,
+        text: str,
+        arcs: bytes,
+        best: Sequence[int],
+        kinds: Sequence[str],
+        gates: bytes | None = None,
+        annotate: Annotate | None = None,
+    ) -> Self:
         """Take over the packed `arcs` of a search, as laid out in `decode/arcs.pxd`.
 
         `best` holds the end of each token that `cut` gives, whitespace included. If another
         path is as cheap, its cost is raised until that one wins.
         """
         space = kinds.index("space") if "space" in kinds else -1
-        return cls(text, shapes.full(arcs, len(text), space, best), tuple(kinds))
+        graph = shapes.full(arcs, len(text), space, best)
+        return cls(text, graph, tuple(kinds), gates=gates, annotate=annotate)
 
     def nbest(self, n: int) -> list[Segmentation]:
         """The `n` likeliest segmentations, or all if there are fewer, the best first."""
-        limit = min(MAX_PATHS, max(MAX_LISTED_WORDS // max(len(self.graph.best_path()), 1), 1))
-        if not 1 <= n <= limit:
-            raise FstsegError(
-                f"cannot list {n} segmentations of this line; ask for 1 to {limit}, or sample"
-            )
+        self._check_count(n, "list", ", or sample")
         surprise = max(self.cost - weights.total_cost(self.graph), 0)
         return [
             Segmentation(words, math.exp(-surprise - excess))
@@ -56,12 +65,19 @@ class Lattice(WordGraph):
         self, seed: int | random.Random | None = None, temperature: float = 1.0
     ) -> list[str]:
         """The words of a random path. Costs are divided by `temperature`; 0 gives the best."""
+        return self.samples(1, seed, temperature)[0]
+
+    def samples(
+        self, n: int, seed: int | random.Random | None = None, temperature: float = 1.0
+    ) -> list[list[str]]:
+        """`n` independent samples, some of which may be the same."""
+        self._check_count(n, "draw", "")
         if not 0 <= temperature <= 1e9:
             raise FstsegError(f"the temperature must be from 0 to 1e9, not {temperature}")
         if temperature == 0:
-            return self.best()
+            return [self.best() for _ in range(n)]
         generator = seed if isinstance(seed, random.Random) else random.Random(seed)
-        return paths.sample(self.graph, self.text, generator, temperature)
+        return paths.samples(self.graph, self.text, n, generator, temperature)
 
     def posteriors(self) -> dict[tuple[int, int], float]:
         """For each span (start, end), the probability that it is a word."""
@@ -109,10 +125,36 @@ class Lattice(WordGraph):
         """The compact lattice, in which every character is also an unlikely word."""
         import regex  # Slow to import, and segmenting has no use for it.
 
-        graph = shapes.with_characters(
-            self.compact().graph, self.text, regex.findall(r"\X", self.text), len(self.kinds)
-        )
+        graph, clusters = self.compact().graph, regex.findall(r"\X", self.text)
+        graph = shapes.with_characters(graph, self.text, clusters, len(self.kinds), self.gates)
         return self._with(graph, (*self.kinds, "character"), True)
+
+    def with_max_span(self, nodes: int) -> Self:
+        """The compact lattice, in which no arc runs more than so many nodes on, now or later."""
+        if not nodes >= 1:
+            raise FstsegError(f"the longest span must be 1 node or more, not {nodes}")
+        limited = dataclasses.replace(self.compact(), max_span=min(nodes, len(self.text) + 1))
+        return limited._with(limited.graph, self.kinds, True)
+
+    def mixed_with(self, others: Sequence[Self]) -> Self:
+        """The compact lattice with the words of other lattices of the same text as well.
+
+        This one has half of the probability and the best path. All of them, this one included,
+        share the other half equally. Pruning spares the best path of each.
+        """
+        if any(other.text != self.text for other in others):
+            raise FstsegError("only lattices of the same text can be mixed")
+        lattices = [self, *others]
+        shares = [0.5 / len(lattices)] * len(lattices)
+        shares[0] += 0.5
+        kinds, numbers = _united(*(lattice.kinds for lattice in lattices))
+        return self._with(shapes.mixed([x.graph for x in lattices], shares, numbers), kinds, True)
+
+    def arrays(self) -> "LatticeArrays":
+        """The positions and masks that a lattice encoder takes, with a token for each arc."""
+        from fstseg.lattice.encoding import arrays_of
+
+        return arrays_of(self)
 
     def unweighted(self) -> Self:
         """The same arcs at no cost. `best()` stays as it was."""
@@ -120,13 +162,13 @@ class Lattice(WordGraph):
 
     def format(self, name: str, number: int = 1) -> str:
         """The record that `fstseg lattice --format NAME` writes for this as line `number`."""
-        labels = self._labels() if name in formats.WITH_SYMBOLS else {}
-        return self.record(name, number, labels.__getitem__).decode("utf-8", "surrogatepass")
+        return self.record(name, number).decode("utf-8", "surrogatepass")
 
-    def record(self, name: str, number: int, label: formats.Label) -> bytes:
-        """The same in UTF-8, with `label` to number the words in formats that have symbols."""
+    def record(self, name: str, number: int, label: formats.Label | None = None) -> bytes:
+        """The same in UTF-8. Where a format has symbols, `label` may number them in its own way."""
         shaped = self.compact() if name in formats.ALWAYS_COMPACT else self
-        return formats.write(shaped, name, number, label)
+        labels = self._labels() if label is None and name in formats.WITH_SYMBOLS else {}
+        return formats.write(shaped, name, number, label or labels.__getitem__)
 
     def symbols(self) -> str:
         """The symbol table that goes with `format("fst")` and `format("kaldi")`."""
@@ -136,9 +178,23 @@ class Lattice(WordGraph):
         words = dict.fromkeys([formats.EPSILON, *formats.symbols_of(self)])
         return {word: label for label, word in enumerate(words)}
 
+    def _check_count(self, n: int, verb: str, remedy: str) -> None:
+        if n == 1:
+            return
+        limit = min(MAX_PATHS, max(MAX_LISTED_WORDS // max(len(self.graph.best_path()), 1), 1))
+        if not 1 <= n <= limit:
+            raise FstsegError(
+                f"cannot {verb} {n} segmentations of this line; ask for 1 to {limit}{remedy}"
+            )
+
     def _with(self, graph: Graph, kinds: tuple[str, ...], is_compact: bool) -> Self:
-        lattice = type(self)(self.text, graph, kinds, is_compact)
-        return lattice if self.is_weighted else lattice.unweighted()
+        """Another graph, under this lattice's limit on spans, and as weighted as it is."""
+        if self.max_span:
+            graph = pruning.to_span(graph, self.max_span)
+        if not self.is_weighted:
+            graph = shapes.unweighted(graph)
+        kept = self.is_weighted, self.max_span, self.gates, self.annotate
+        return type(self)(self.text, graph, kinds, is_compact, *kept)
 
     def __repr__(self) -> str:
         words = " ".join(self.best())
@@ -147,3 +203,10 @@ class Lattice(WordGraph):
 
     def _repr_svg_(self) -> str | None:
         return self.format("svg") if len(self.text) <= MAX_SHOWN else None
+
+
+@functools.lru_cache
+def _united(*lists: tuple[str, ...]) -> tuple[tuple[str, ...], list[list[int]]]:
+    """The first list of kinds with those that it lacks, and where each list's kinds are in that."""
+    kinds = (*lists[0], *sorted(set().union(*lists) - set(lists[0])))
+    return kinds, [list(map(kinds.index, each)) for each in lists]

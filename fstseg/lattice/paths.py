@@ -1,4 +1,5 @@
-"""Whole paths through a graph: the n cheapest, and one drawn at random."""
+# cython: language_level=3
+"""Whole paths through a graph: the n cheapest, and some drawn at random."""
 
 import functools
 import heapq
@@ -7,8 +8,11 @@ import math
 import random
 from collections.abc import Iterator
 
+import cython
+from cython.cimports.fstseg.lattice.graph import Graph, Scratch
+from cython.cimports.fstseg.lattice.weights import push
+
 from fstseg.lattice import weights
-from fstseg.lattice.graph import Graph
 
 
 def cheapest(graph: Graph, text: str, n: int) -> Iterator[tuple[list[str], float]]:
@@ -49,19 +53,28 @@ def cheapest(graph: Graph, text: str, n: int) -> Iterator[tuple[list[str], float
             return
         if len(queue) > 2 * wanted:
             queue = heapq.nsmallest(wanted, queue)
-            bound = queue[-1][0]
+            bound = queue[wanted - 1][0]
         excess, _, earlier, shared, word, node = heapq.heappop(queue)
         words = [*earlier[:shared], word]
 
 
-def sample(graph: Graph, text: str, generator: random.Random, temperature: float) -> list[str]:
-    """The words of one path, drawn by its probability to the power of 1 / `temperature`."""
-    chances = weights.list_chances(graph, temperature)
-    words = []
-    node = 0
-    while node != graph.final:
-        arcs = graph.leaving(node)
-        (drawn,) = generator.choices(arcs, chances[arcs.start : arcs.stop])
-        _, node, start, end, _, _, _ = graph.row(drawn)
-        words.append(text[start:end])
-    return words
+def samples(
+    graph: Graph, text: str, count: int, generator: random.Random, temperature: cython.double
+) -> list[list[str]]:
+    """The words of paths, each drawn by its probability to the power of 1 / `temperature`."""
+    scratch: Scratch = Scratch()
+    chances = scratch.doubles(graph.size, 0)
+    push(graph, temperature, chances)
+    uniform, drawn = generator.random, []
+    for _ in range(count):
+        words = []
+        node: cython.int = 0
+        while node != graph.final:
+            i: cython.int = graph.first[node]
+            left: cython.double = uniform()
+            while left >= chances[i] and i + 1 < graph.first[node + 1]:
+                left, i = left - chances[i], i + 1
+            words.append(text[graph.arcs[i].start : graph.arcs[i].end])
+            node = graph.arcs[i].target
+        drawn.append(words)
+    return drawn

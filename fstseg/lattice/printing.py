@@ -3,21 +3,24 @@
 """The text of a lattice, made without a Python call for each arc.
 
 plf    ((('北京',0.9,2),('北',0.1,1),),(('京',1,1),),)
+json   {"source":0,"target":2,"word":"北京",...},{"source":0,...}
 rows   any format that repeats one template for each arc
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import cython
 from cython.cimports.fstseg.lattice.graph import Graph, Scratch
-from cython.cimports.fstseg.lattice.weights import push
+from cython.cimports.fstseg.lattice.weights import posteriors, push
 from cython.cimports.libc.math import log
-from cython.cimports.libc.string import memcpy
+from cython.cimports.libc.string import memcmp, memcpy, strlen
 
 LEAST = cython.declare(cython.double, 1e-37)  # The readers hold a score in a 32-bit float.
 LONGEST_ESCAPE = cython.declare(cython.int, 6)
-ARC_ROOM = cython.declare(cython.int, 40)  # Bytes for all of an arc and its node but the word.
+ARC_ROOM = cython.declare(cython.int, 48)  # Bytes for all of an arc and its node but the word.
 NUMBER_ROOM = cython.declare(cython.int, 24)
+JSON_ROOM = cython.declare(cython.int, 256)  # Bytes for all of an arc but its word and kind.
+JSON_BLOCK = cython.declare(cython.int, 1 << 16)
 
 
 def plf(
@@ -51,8 +54,12 @@ def plf(
         out = _copy(out, b"(", 1)
         for i in range(graph.first[node], graph.first[node + 1]):
             start: cython.int = place[graph.arcs[i].start]
+            size: cython.int = place[graph.arcs[i].end] - start
             out = _copy(out, b"('", 2)
-            out = _copy(out, spelled + start, place[graph.arcs[i].end] - start)
+            if size == 5 and not memcmp(spelled + start, b"*EPS*", 5):  # The readers' empty word.
+                out = _copy(out, b"&#42;EPS*", 9)
+            else:
+                out = _copy(out, spelled + start, size)
             out = _copy(out, b"',", 2)
             out = _decimal(out, log(chances[i])) if logarithms else _probability(out, chances[i])
             out = _copy(out, b",", 1)
@@ -61,6 +68,60 @@ def plf(
         out = _copy(out, b"),", 2)
     out = _copy(out, b")\n", 2)
     return bytes(line[: out - line])
+
+
+def json(
+    graph: Graph, quoted: bytes, kinds: list[bytes], node: cython.int, offset: cython.int
+) -> Iterator[bytes]:
+    """The arcs as objects with commas between them, in blocks.
+
+    `quoted` is the text as a JSON string, and so is each arc's kind. The graph may be a part of a
+    longer line's, which begins at that `node` and `offset`.
+    """
+    i: cython.int
+    scratch: Scratch = Scratch()
+    place = scratch.integers(len(quoted), 0)
+    _find_characters(quoted, place)
+    forward, marginal = scratch.doubles(graph.size, 0), posteriors(graph)
+    push(graph, 1, forward)
+    entering = scratch.doubles(graph.final + 1, 0)
+    for i in range(graph.size):
+        entering[graph.arcs[i].target] += marginal[i]
+
+    room = JSON_BLOCK + JSON_ROOM + len(quoted) + max(map(len, kinds), default=0)
+    block: cython.p_char = cython.cast(cython.p_char, scratch.reserve(room))
+    spelled: cython.p_char = quoted
+    out: cython.p_char = block
+    for i in range(graph.size):
+        arc = graph.arcs[i]
+        out = _copy(out, b",", i > 0 or node > 0)
+        out = _integer(_text(out, b'{"source":'), node + arc.source)
+        out = _integer(_text(out, b',"target":'), node + arc.target)
+        out = _text(out, b',"word":"')
+        out = _copy(out, spelled + place[arc.start], place[arc.end] - place[arc.start])
+        out = _integer(_text(out, b'","start":'), offset + arc.start)
+        out = _integer(_text(out, b',"end":'), offset + arc.end)
+        out = _bytes(_text(out, b',"kind":'), kinds[i])
+        out = _decimal(_text(out, b',"forward":'), log(forward[i]))
+        out = _decimal(_text(out, b',"marginal":'), log(marginal[i]))
+        out = _decimal(_text(out, b',"backward":'), log(marginal[i] / entering[arc.target]))
+        out = _text(out, b"}")
+        if out - block >= JSON_BLOCK or i == graph.size - 1:
+            yield bytes(block[: out - block])
+            out = block
+
+
+@cython.cfunc
+def _find_characters(quoted: bytes, place: cython.p_int) -> cython.int:
+    """Note where each character of a JSON string begins, and then its closing quote."""
+    text: cython.p_uchar = quoted
+    at: cython.int = 1
+    while at < len(quoted):
+        if (text[at] & 0xC0) != 0x80:
+            place[0] = at
+            place += 1
+        at += 1 if text[at] != ord("\\") else 6 if text[at + 1] == ord("u") else 2
+    return 0
 
 
 def rows(template: str, *columns: Sequence[object]) -> bytes:
@@ -129,6 +190,13 @@ def _spell(
 def _copy(out: cython.p_char, source: cython.p_const_char, size: cython.int) -> cython.p_char:
     memcpy(out, source, size)
     return out + size
+
+
+@cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _text(out: cython.p_char, source: cython.p_const_char) -> cython.p_char:
+    return _copy(out, source, strlen(source))
 
 
 @cython.cfunc

@@ -1,8 +1,9 @@
 # cython: language_level=3
 # mypy: allow-untyped-decorators
-"""Fewer arcs. The best path always stays, and no arc is left that leads nowhere."""
+"""Fewer arcs. Each standard's best path stays, and no arc is left that leads nowhere."""
 
 import cython
+from cython.cimports.fstseg.decode.arcs import BEST, NOT_BEST
 from cython.cimports.fstseg.lattice.graph import Graph, Scratch
 from cython.cimports.fstseg.lattice.weights import posteriors, regret
 from cython.cimports.libc.math import INFINITY
@@ -39,7 +40,7 @@ def to_beam(graph: Graph, beam: cython.double) -> Graph:
     _detours(graph, detours, scratch.integers(graph.final + 1, 0))
     keep = scratch.integers(graph.size, False)
     for i in range(graph.size):
-        keep[i] = detours[i] <= beam or graph.arcs[i].best
+        keep[i] = detours[i] <= beam or graph.arcs[i].best != NOT_BEST
     return _selected(graph, keep)
 
 
@@ -81,7 +82,7 @@ def _joined(graphs: list[Graph]) -> Graph:
 
 @cython.cfunc
 def _choose(graph: Graph, density: cython.double, keep: cython.p_int) -> cython.int:
-    """Mark the best path, then other arcs in order of posterior.
+    """Mark the best paths, then other arcs in order of posterior.
 
     Each brings along the cheapest arcs that join it, on both sides, to nodes already kept, and
     is passed over if they do not all fit.
@@ -95,15 +96,16 @@ def _choose(graph: Graph, density: cython.double, keep: cython.p_int) -> cython.
         cython.pointer[Candidate], scratch.reserve(graph.size * cython.sizeof(Candidate))
     )
     waiting: cython.int = 0
+    words: cython.int = 0
     for i in range(graph.size):
         if graph.arcs[i].best:
             keep[i], state[graph.arcs[i].target] = True, KEPT
+            words += graph.arcs[i].best == BEST
         else:
             queue[waiting] = Candidate(graph.posteriors[i], i)
             waiting += 1
-    words: cython.int = graph.size - waiting
     allowed: cython.double = min(density, graph.size) * words + 1e-9  # Floats: 1.4 * 45 < 63.
-    room: cython.int = int(min(allowed, graph.size)) - words
+    room: cython.int = max(int(min(allowed, graph.size)) - (graph.size - waiting), 0)
     qsort(queue, waiting, cython.sizeof(Candidate), _likelier_first)
 
     regrets = scratch.doubles(graph.size, 0)
@@ -167,22 +169,45 @@ def _likelier_first(left: cython.p_const_void, right: cython.p_const_void) -> cy
     return -1 if a.posterior > b.posterior else 1
 
 
-def to_reach(graph: Graph, reach: cython.int) -> Graph:
-    """No arc runs more than `reach` nodes on. A best arc that does loses the nodes under it."""
+def to_span(graph: Graph, span: cython.int) -> Graph:
+    """No arc runs more than `span` nodes on.
+
+    One on a standard's best path first loses the nodes under it that no such path needs. If it is
+    still too long, the best path's arc loses the rest, and any other arc is dropped.
+    """
+    i: cython.int
+    longest: cython.int = 0
+    for i in range(graph.size):
+        longest = max(longest, graph.arcs[i].target - graph.arcs[i].source)
+    if longest <= span:
+        return graph
+    graph = _clear_under(_clear_under(graph, span, False), span, True)
+    scratch: Scratch = Scratch()
+    keep = scratch.integers(graph.size, False)
+    for i in range(graph.size):
+        keep[i] = graph.arcs[i].target - graph.arcs[i].source <= span
+    return _selected(graph, keep)
+
+
+@cython.cfunc
+def _clear_under(graph: Graph, span: cython.int, for_best_alone: cython.bint) -> Graph:
     i: cython.int
     node: cython.int
     scratch: Scratch = Scratch()
     under = scratch.integers(graph.final + 1, False)
+    favoured = scratch.integers(graph.size, False)
     for i in range(graph.size):
-        if graph.arcs[i].best and graph.arcs[i].target - graph.arcs[i].source > reach:
-            for node in range(graph.arcs[i].source + 1, graph.arcs[i].target):
+        arc = graph.arcs[i]
+        favoured[i] = arc.best == BEST if for_best_alone else arc.best != NOT_BEST
+        if favoured[i] and arc.target - arc.source > span:
+            for node in range(arc.source + 1, arc.target):
                 under[node] = True
+    for i in range(graph.size):
+        if favoured[i]:
+            under[graph.arcs[i].source] = False
     keep = scratch.integers(graph.size, False)
     for i in range(graph.size):
         keep[i] = not under[graph.arcs[i].source]
-    graph = _selected(graph, keep)
-    for i in range(graph.size):
-        keep[i] = graph.arcs[i].target - graph.arcs[i].source <= reach
     return _selected(graph, keep)
 
 

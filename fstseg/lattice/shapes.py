@@ -9,7 +9,8 @@ arcs of one path are marked as the best.
 from collections.abc import Iterable
 
 import cython
-from cython.cimports.fstseg.decode.arcs import Arc
+from cython.cimports.fstseg.decode.arcs import ANOTHERS_BEST, BEST, NOT_BEST, Arc
+from cython.cimports.fstseg.decode.structs import CLOSED
 from cython.cimports.fstseg.lattice.graph import Graph, Scratch
 from cython.cimports.fstseg.lattice.weights import favour_best, posteriors, push
 from cython.cimports.libc.math import INFINITY, log
@@ -90,7 +91,7 @@ def _mark(graph: Graph, length: cython.int, ends: Iterable[int]) -> cython.int:
 
     onward = scratch.integers(graph.final + 1, -1)  # An arc from which those tokens lead on.
     for i in range(graph.size - 1, -1, -1):
-        graph.arcs[i].best = False
+        graph.arcs[i].best = NOT_BEST
         arc = graph.arcs[i]
         if token_end[arc.start] == arc.end and (
             arc.target == graph.final or onward[arc.target] >= 0
@@ -100,7 +101,7 @@ def _mark(graph: Graph, length: cython.int, ends: Iterable[int]) -> cython.int:
         raise ValueError("the best path is not among the arcs")
     i = onward[0]
     while i >= 0:
-        graph.arcs[i].best = True
+        graph.arcs[i].best = BEST
         i = onward[graph.arcs[i].target]
     return 0
 
@@ -135,7 +136,7 @@ def compact(graph: Graph) -> Graph:
             span = latest[arc.target] = spans.size
             spans.arcs[span] = arc
             spans.size += 1
-        elif arc.best:
+        elif arc.best and spans.arcs[span].best != BEST:
             spans.arcs[span] = arc
         shares[span] += flow[i]
         leaving[arc.source] += flow[i]
@@ -147,8 +148,59 @@ def compact(graph: Graph) -> Graph:
     return spans
 
 
-def with_characters(graph: Graph, text: str, clusters: list[str], kind: cython.int) -> Graph:
-    """A compact graph, with an arc of `kind` for each of `clusters` that has none."""
+def mixed(graphs: list[Graph], shares: list[float], kinds: list[list[int]]) -> Graph:
+    """The compact graph in which a span's posterior is the mean of those in the `graphs`.
+
+    Each graph has its share of that mean, and new numbers for its `kinds`. The first has the best
+    path. The chances of the arcs that leave a node are their weights.
+    """
+    i: cython.int
+    graph: Graph
+    length: cython.int = 0
+    size: cython.int = 0
+    for graph in graphs:
+        size += graph.size
+        for i in range(graph.size):
+            length = max(length, graph.arcs[i].end)
+    scratch: Scratch = Scratch()
+    slot = scratch.integers(length + 2, 0)  # For the next arc that starts at an offset.
+    for graph in graphs:
+        for i in range(graph.size):
+            slot[graph.arcs[i].start + 1] += 1
+    node = scratch.integers(length + 1, 0)  # The first node at or after an offset.
+    for i in range(length):
+        node[i + 1] = node[i] + (slot[i + 1] > 0)
+        slot[i + 1] += slot[i]
+
+    union: Graph = Graph(size)
+    union.size, union.posteriors = size, union.memory.doubles(size, 0)
+    share: cython.double
+    for rank, graph in enumerate(graphs):
+        share, numbers = shares[rank], kinds[rank]
+        flow = posteriors(graph)
+        for i in range(graph.size):
+            arc = graph.arcs[i]
+            arc.source, arc.target, arc.kind = node[arc.start], node[arc.end], numbers[arc.kind]
+            if arc.best and rank:
+                arc.best = ANOTHERS_BEST
+            union.arcs[slot[arc.start]], union.posteriors[slot[arc.start]] = arc, share * flow[i]
+            slot[arc.start] += 1
+
+    result: Graph = compact(union.finish())
+    chances = scratch.doubles(result.size, 0)
+    push(result, 1, chances)
+    for i in range(result.size):
+        result.arcs[i].cost = log(1 / chances[i])
+    return result
+
+
+def with_characters(
+    graph: Graph, text: str, clusters: list[str], kind: cython.int, gates: bytes | None
+) -> Graph:
+    """A compact graph, with an arc of `kind` for each of `clusters` that has none.
+
+    `gates` are those of `decode.constraints`: a span that they require stays whole.
+    """
     i: cython.int
     offset: cython.int = 0
     length: cython.int = len(text)
@@ -159,12 +211,15 @@ def with_characters(graph: Graph, text: str, clusters: list[str], kind: cython.i
         offset += len(cluster)
     in_word = scratch.integers(length + 1, False)
     for i in range(graph.size):
-        if graph.arcs[i].best:
+        if graph.arcs[i].best == BEST:
             for offset in range(graph.arcs[i].start, graph.arcs[i].end):
                 in_word[offset] = not text[offset].isspace()
     for offset in range(length):
         if not in_word[offset]:
             opens[offset], opens[offset + 1] = False, True
+    if gates is not None:
+        for offset in range(length):
+            opens[offset] &= gates[offset] != CLOSED
     for i in range(graph.size):
         opens[graph.arcs[i].start] = True
     node = scratch.integers(length + 1, 0)  # The first node at or after an offset.
@@ -193,10 +248,26 @@ def with_characters(graph: Graph, text: str, clusters: list[str], kind: cython.i
             while in_word[end] and not opens[end]:
                 end += 1
             cost = -log(FALLBACK) if result.size > first else 0
-            result.arcs[result.size] = Arc(source, source + 1, offset, end, kind, False, cost)
+            result.arcs[result.size] = Arc(source, source + 1, offset, end, kind, NOT_BEST, cost)
             result.size += 1
     favour_best(result.finish())
     return result
+
+
+def kinds_of_arcs(graph: Graph, ends: list[int], kinds: list[int]) -> list[int]:
+    """Each arc's kind. One that spells a token, as `ends` gives them, has that token's."""
+    i: cython.int
+    found = []
+    token: cython.int = -1
+    start: cython.int = 0
+    end: cython.int = 0
+    for i in range(graph.size):  # Arcs come in order of their start.
+        arc = graph.arcs[i]
+        while end <= arc.start and token + 1 < len(ends):
+            token += 1
+            start, end = end, ends[token]
+        found.append(kinds[token] if arc.start == start and arc.end == end else arc.kind)
+    return found
 
 
 def unweighted(graph: Graph) -> Graph:

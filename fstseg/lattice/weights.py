@@ -7,6 +7,7 @@ arc at its source, so a path costs the sum of its regrets more than the best pat
 """
 
 import cython
+from cython.cimports.fstseg.decode.arcs import BEST
 from cython.cimports.fstseg.lattice.graph import Graph, Scratch
 from cython.cimports.libc.math import INFINITY, exp, log
 
@@ -81,7 +82,7 @@ def favour_best(graph: Graph) -> cython.int:
         marked: cython.int = -1
         for i in range(graph.first[node], graph.first[node + 1]):
             rest[node] = min(rest[node], graph.arcs[i].cost + rest[graph.arcs[i].target])
-            if graph.arcs[i].best:
+            if graph.arcs[i].best == BEST:
                 marked = i
         if marked >= 0:
             rest[node] = graph.arcs[marked].cost + rest[graph.arcs[marked].target]

@@ -3,7 +3,8 @@
 syntax            the rule file, parsed
 index, rulebook   the rules as tables, and the tests that they make of words
 rewriter          the rules applied to a path
-lattice_rewriter  the rules applied to every path of a lattice, with `draft` and `determinizer`
+lattice_rewriter  the rules applied to every path of a lattice, with `draft`, `match_finder` and
+                  `determinizer`
 dead_rules        those that can never match
 probe             the rulebook's tests, for Python code
 """

@@ -8,6 +8,7 @@ from fstseg.standard.draft cimport Draft
 @cython.final
 cdef class Determinizer:
     cdef Draft draft
+    cdef bint is_summing    # Whether paths together cost their sum, or the least of them.
     cdef Vector rests       # By node of the draft: the cost of all paths from it to the end.
     cdef Vector firsts      # By place: the first of a linked list.
     cdef Vector links       # By node of the draft: the next at its place.

@@ -8,7 +8,8 @@ same subset, and nearly the same differences of cost, share their target.
 
 There can be exponentially many such nodes. So at a crowded place, arcs share a target if they
 have the same subset, and all others share one more. A shared node adds up what arrives at it,
-which keeps the posterior of every span exact.
+which keeps the posterior of every span exact. Nothing else needs sums over all paths, so a first
+try takes their minima, which need no logarithms.
 """
 
 import cython
@@ -59,20 +60,33 @@ class Determinizer:
         A place is crowded once it has `room` nodes, so with no room each place has one.
         """
         reserve(cython.address(self.firsts), self.draft.window.size, 4)
-        _weigh_rests(self)
-        number: Index = _arc(arcs, first).source
-        arcs.size = first
-        self.arrivals.size = self.members.size = self.current.size = 0
-        firsts = _empty_lists(self)
-        _add(cython.address(self.current), Member(0, 0, 0, 0))
-        _leave(self, arcs, number, 0)
-        for at in range(1, self.draft.window.size + 1):
-            _group(self, firsts[at], room)
-            for i in range(self.subsets.size):
-                number += 1
-                _arrive(self, arcs, number, _subset(self, i).arrivals)
-                _leave(self, arcs, number, at)
+        start: Index = _arc(arcs, first).source
+        arcs.size, self.is_summing = first, False
+        if not _write(self, arcs, start, room):
+            arcs.size, self.is_summing = first, True
+            _write(self, arcs, start, room)
         return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _write(d: Determinizer, arcs: cython.pointer[Vector], number: Index, room: Index) -> cython.int:
+    """Number the nodes from `number` on. Unless it is summing, give up at a crowded place."""
+    _weigh_rests(d)
+    d.arrivals.size = d.members.size = d.current.size = 0
+    firsts = _empty_lists(d)
+    _add(cython.address(d.current), Member(0, 0, 0, 0), True)
+    _leave(d, arcs, number, 0)
+    for at in range(1, d.draft.window.size + 1):
+        _group(d, firsts[at], room)
+        if d.subsets.size >= room and not d.is_summing:
+            return False
+        for i in range(d.subsets.size):
+            number += 1
+            _arrive(d, arcs, number, _subset(d, i).arrivals)
+            _leave(d, arcs, number, at)
+    return True
 
 
 @cython.cfunc
@@ -93,7 +107,8 @@ def _weigh_rests(d: Determinizer) -> cython.int:
             number = node_at(d.draft, node).edges
             while number != NONE:
                 edge = edge_at(d.draft, number)
-                rest, number = either(rest, edge.cost + rests[edge.target]), edge.next_of_source
+                rest = _plus(rest, edge.cost + rests[edge.target], d.is_summing)
+                number = edge.next_of_source
             rests[node], node = rest, links[node]
     return 0
 
@@ -155,7 +170,7 @@ def _arrive(
     while number != NONE:
         arrival = _arrival(d, number)
         for i in range(arrival.first, arrival.first + arrival.count):
-            _add(cython.address(d.current), _member(d, i)[0])
+            _add(cython.address(d.current), _member(d, i)[0], d.is_summing)
         number = arrival.next
     while arrivals != NONE:
         arc = _arc(arcs, _arrival(d, arrivals).arc)
@@ -174,13 +189,14 @@ def _leave(d: Determinizer, arcs: cython.pointer[Vector], source: Index, at: Ind
     d.steps.size = 0
     for i in range(d.current.size):
         member = cython.cast(cython.pointer[Member], d.current.data)[i]
-        total, number = either(total, member.cost), node_at(d.draft, member.node).edges
+        total = _plus(total, member.cost, d.is_summing)
+        number = node_at(d.draft, member.node).edges
         while number != NONE:
             edge = edge_at(d.draft, number)
             if rests[edge.target] < INFINITY:
                 word = word_at(d.draft, edge.word).segment
                 cost = member.cost - rests[member.node] + edge.cost + rests[edge.target]
-                _add(cython.address(d.steps), Member(edge.target, word.end, word.kind, cost))
+                _add(cython.address(d.steps), Member(edge.target, word.end, word.kind, cost), True)
                 spend(d.draft, 1)
             number = edge.next_of_source
 
@@ -193,7 +209,7 @@ def _leave(d: Determinizer, arcs: cython.pointer[Vector], source: Index, at: Ind
         while k < d.steps.size and steps[k].end == step.end:
             push(cython.address(d.members), cython.sizeof(Member))
             _member(d, d.members.size - 1)[0] = steps[k]
-            together, k = either(together, steps[k].cost), k + 1
+            together, k = _plus(together, steps[k].cost, d.is_summing), k + 1
         push(cython.address(d.arrivals), cython.sizeof(Arrival))
         _arrival(d, d.arrivals.size - 1)[0] = Arrival(
             arcs.size, d.members.size - (k - first), k - first, firsts[step.end]
@@ -224,7 +240,7 @@ def _potential(d: Determinizer) -> cython.double:
 @cython.inline
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _add(members: cython.pointer[Vector], new: Member) -> cython.int:
+def _add(members: cython.pointer[Vector], new: Member, is_summing: cython.bint) -> cython.int:
     """Keep the members sorted by place and node, and add up those of one node."""
     size = members.size
     known = cython.cast(cython.pointer[Member], reserve(members, size + 1, cython.sizeof(Member)))
@@ -232,12 +248,20 @@ def _add(members: cython.pointer[Vector], new: Member) -> cython.int:
     while at and _order(known[at - 1]) > _order(new):
         at -= 1
     if at and known[at - 1].node == new.node:
-        known[at - 1].cost = either(known[at - 1].cost, new.cost)
+        known[at - 1].cost = _plus(known[at - 1].cost, new.cost, is_summing)
     else:
         for i in range(size, at, -1):
             known[i] = known[i - 1]
         known[at], members.size = new, size + 1
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _plus(one: cython.double, other: cython.double, is_summing: cython.bint) -> cython.double:
+    return either(one, other) if is_summing else min(one, other)
 
 
 @cython.cfunc

@@ -25,7 +25,7 @@ cdef struct Word:
     int32_t next_starting, next_ending
     int32_t edges           # Those that were removed stay in this list.
     int32_t uses            # How many were not.
-    int32_t rule, roles     # The rewriter's: a bit for each place that it has in a match of the rule.
+    int32_t rule, roles     # The match finder's: a bit for each of its places in the rule's matches.
 
 cdef struct Node:
     int32_t at
@@ -62,6 +62,9 @@ cdef inline Place* place_at(Draft draft, Index at) noexcept nogil:
 
 cdef inline Word* word_at(Draft draft, Index word) noexcept nogil:
     return <Word*> draft.words.data + word
+
+cdef inline Segment segment_at(Draft draft, Index word) noexcept nogil:
+    return word_at(draft, word).segment
 
 cdef inline Node* node_at(Draft draft, Index node) noexcept nogil:
     return <Node*> draft.nodes.data + node

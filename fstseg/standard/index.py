@@ -88,10 +88,12 @@ class RuleTables:
         first_atom = len(self.atoms) // 3
         for atom in pattern.atoms:
             if atom not in self._places:
-                first = len(self.codes)
-                for choice in atom.choices:
-                    self.codes.extend([len(choice), *map(ord, choice.translate(self.folding))])
-                self._places[atom] = first, len(self.codes)
+                places = []
+                for choice in sorted(choice.translate(self.folding) for choice in atom.choices):
+                    places.append(len(self.codes))
+                    self.codes.extend([len(choice), *map(ord, choice)])
+                self._places[atom] = len(self.codes), len(self.codes) + len(places)
+                self.codes.extend(places)
             self.atoms.extend([atom.sort, *self._places[atom]])
         first_kind = len(self.codes)
         self.codes.extend(self._kinds[kind] for kind in pattern.kinds)

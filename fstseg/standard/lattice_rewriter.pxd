@@ -5,7 +5,8 @@ from fstseg.decode.structs cimport Vector
 from fstseg.model.layout cimport Index
 from fstseg.standard.determinizer cimport Determinizer
 from fstseg.standard.draft cimport Draft
-from fstseg.standard.rulebook cimport LONGEST_WORD, WIDEST, Rule, Rulebook
+from fstseg.standard.match_finder cimport MatchFinder
+from fstseg.standard.rulebook cimport LONGEST_WORD, WIDEST, Rulebook
 
 
 cdef struct State:          # Of a rule: the last words read, as far as they may open a match.
@@ -30,13 +31,9 @@ cdef struct Output:         # The words that one step writes.
 cdef class LatticeRewriter:
     cdef Rulebook book
     cdef Draft draft
+    cdef MatchFinder finder
     cdef Determinizer determinizer
     cdef Index room, dense_room
-    cdef Vector waiting     # A heap of (rule, word that may anchor it).
-    cdef Index indexed      # How many of the draft's words have looked up their rules.
-    cdef Index number       # Of the rule in hand.
-    cdef const Rule* rule
-    cdef Vector openers     # The words that open one of its matches.
     cdef Vector items
     cdef Vector agenda      # A heap of (place, item).
 

@@ -2,9 +2,9 @@
 # mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """Apply a standard's rules to every path of a lattice.
 
-Rules run in order, as on a single path. A rule first finds its matches among the lattice's
-distinct words. Then it is composed with the lattice, as a transducer that holds words back while
-they may belong to a match, but only from each edge that opens one:
+Rules run in order, as on a single path. Each one that `match_finder.py` turns up is composed with
+the lattice, as a transducer that holds words back while they may belong to a match, but only from
+each edge that opens one:
 
     old    (a)--2024年--(b)--3月--(c)       The rule is `join <date> <date>`.
                          '--3--(d)--月--(c)
@@ -26,23 +26,23 @@ from cython.cimports.fstseg.standard.draft import (
     edge_at,
     either,
     node_at,
-    place_at,
+    segment_at,
     spend,
     word_at,
 )
-from cython.cimports.fstseg.standard.heap import heap_push, least_major, pop_minor, sift_up
+from cython.cimports.fstseg.standard.heap import heap_push, pop_minor
 from cython.cimports.fstseg.standard.lattice_rewriter import Item, Output
+from cython.cimports.fstseg.standard.match_finder import MatchFinder, has_role
 from cython.cimports.fstseg.standard.rulebook import (
     CLOSES,
     CONTINUES,
     REOPENS,
-    WIDEST,
     Change,
     Rulebook,
     piece_end,
 )
-from cython.cimports.fstseg.standard.spans import Segment, looked_up
-from cython.cimports.libc.stdint import int32_t, uint64_t
+from cython.cimports.fstseg.standard.spans import looked_up
+from cython.cimports.libc.stdint import int32_t
 from cython.cimports.libc.string import memcmp
 
 ROOM = 32  # For nodes at one place.
@@ -60,12 +60,10 @@ class LatticeRewriter:
 
     def __init__(self, book: Rulebook, window: Window) -> None:
         self.book, self.draft = book, Draft(window)
-        self.determinizer = Determinizer(self.draft)
+        self.finder, self.determinizer = MatchFinder(book, self.draft), Determinizer(self.draft)
         self.room, self.dense_room = ROOM, DENSE_ROOM
 
     def __dealloc__(self) -> None:
-        release(cython.address(self.waiting))
-        release(cython.address(self.openers))
         release(cython.address(self.items))
         release(cython.address(self.agenda))
 
@@ -76,92 +74,14 @@ class LatticeRewriter:
         if is_dense:
             self.determinizer.write(arcs, first, 0)
             self.draft.read(arcs, first)
-        self.waiting.size = self.indexed = 0
-        self.number = NONE
+        self.finder.restart()
         changed: cython.bint = False
-        _index_new_words(self)
-        while self.waiting.size:
-            self.number = least_major(cython.address(self.waiting))
-            self.rule, self.openers.size = self.book.rules + self.number, 0
-            while least_major(cython.address(self.waiting)) == self.number:
-                _find_matches(self, pop_minor(cython.address(self.waiting)))
-            if self.openers.size:
-                _compose(self)
-                _index_new_words(self)
-                changed = True
+        while self.finder.next_rule():
+            _compose(self)
+            changed = True
         if changed:
             self.determinizer.write(arcs, first, self.dense_room if is_dense else self.room)
         return 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _index_new_words(r: LatticeRewriter) -> cython.int:
-    """Have each word wait for the later rules that it may anchor."""
-    heap = cython.address(r.waiting)
-    for word in range(r.indexed, r.draft.words.size):
-        ordered, segment = heap.size, cython.address(word_at(r.draft, word).segment)
-        r.book.look_up(r.draft.window, segment, 1, r.number, heap)
-        for i in range(ordered, heap.size):
-            cython.cast(cython.pointer[uint64_t], heap.data)[i] += word - segment.start
-            sift_up(heap, i)
-    r.indexed = r.draft.words.size
-    return 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _find_matches(r: LatticeRewriter, anchor: Index) -> cython.int:
-    words = cython.declare(int32_t[WIDEST])
-    words[r.rule.anchor] = anchor
-    if not _passes(r, r.rule.anchor, anchor):
-        return 0
-    if r.rule.is_paired:
-        return _give_role(r, anchor, 0)
-    return _extend(r, words, r.rule.anchor, r.rule.anchor)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _extend(
-    r: LatticeRewriter, words: cython.pointer[int32_t], low: Index, high: Index
-) -> cython.int:
-    """The words from `low` to `high` pass their patterns. Try each way to fill the other places."""
-    spend(r.draft, 1)
-    if high + 1 < _width(r):
-        word = place_at(r.draft, _segment(r, words[high]).end).starting
-        while word != NONE:
-            if _passes(r, high + 1, word):
-                words[high + 1] = word
-                _extend(r, words, low, high + 1)
-            word = word_at(r.draft, word).next_starting
-    elif low > 0:
-        word = place_at(r.draft, _segment(r, words[low]).start).ending
-        while word != NONE:
-            if _passes(r, low - 1, word):
-                words[low - 1] = word
-                _extend(r, words, low - 1, high)
-            word = word_at(r.draft, word).next_ending
-    elif _change(r, words).new:
-        for role in range(_width(r)):
-            _give_role(r, words[role], role)
-    return 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _give_role(r: LatticeRewriter, number: Index, role: Index) -> cython.int:
-    if role == 0 and not _has_role(r, number, 0):
-        slot = push(cython.address(r.openers), cython.sizeof(Index))
-        cython.cast(cython.pointer[Index], slot)[0] = number
-    word = word_at(r.draft, number)
-    word.roles = (word.roles if word.rule == r.number else 0) | 1 << role
-    word.rule = r.number
-    return 0
 
 
 @cython.cfunc
@@ -173,7 +93,7 @@ def _compose(r: LatticeRewriter) -> cython.int:
     r.items.size = r.agenda.size = 0
     idle = cython.declare(Item)
     idle.state.count, idle.cost = 0, 0
-    for i in range(r.openers.size):
+    for i in range(r.finder.openers.size):
         number: Index = _first_old_edge(r, i, old_edges)
         while number != NONE:
             edge = edge_at(r.draft, number)[0]
@@ -192,7 +112,7 @@ def _compose(r: LatticeRewriter) -> cython.int:
             number = edge.next_of_source
         node_at(r.draft, item.read).items = NONE
 
-    for i in range(r.openers.size):
+    for i in range(r.finder.openers.size):
         number = _first_old_edge(r, i, old_edges)
         while number != NONE:
             if edge_at(r.draft, number).source != NONE:
@@ -206,7 +126,7 @@ def _compose(r: LatticeRewriter) -> cython.int:
 @cython.exceptval(check=False)
 def _first_old_edge(r: LatticeRewriter, opener: Index, old_edges: Index) -> Index:
     number: Index = word_at(
-        r.draft, cython.cast(cython.pointer[Index], r.openers.data)[opener]
+        r.draft, cython.cast(cython.pointer[Index], r.finder.openers.data)[opener]
     ).edges
     while number >= old_edges:  # The newest come first.
         number = edge_at(r.draft, number).next_of_word
@@ -222,21 +142,21 @@ def _step(r: LatticeRewriter, item: Item, edge: Edge) -> cython.int:
     item.read, item.cost = edge.target, item.cost + edge.cost
     out = cython.declare(Output)
     out.count, out.end = 0, node_at(r.draft, item.written).at
-    if r.rule.is_paired:
+    if r.finder.rule.is_paired:
         return _step_in_pair(r, item, cython.address(out), edge.word)
 
     held = cython.address(item.state)
     held.words[held.count] = edge.word
     held.count += 1
-    if held.count == _width(r):
-        change = _change(r, held.words)
+    if held.count == r.finder.width and has_role(r.finder, edge.word, held.count - 1):
+        change = r.finder.change(held.words)
         if change.new and change.start >= out.end:
-            _write_old(r, cython.address(out), held.words, r.rule.left)
+            _write_old(r, cython.address(out), held.words, r.finder.rule.left)
             _write_new(r, cython.address(out), change)
     passed: Index = 0
     while not _may_open(r, held.words + passed, held.count - passed, out.end):
         passed += 1
-    _write_old(r, cython.address(out), held.words, min(passed + r.rule.left, held.count))
+    _write_old(r, cython.address(out), held.words, min(passed + r.finder.rule.left, held.count))
     held.count -= passed
     for i in range(held.count):
         held.words[i] = held.words[passed + i]
@@ -250,10 +170,12 @@ def _may_open(
     r: LatticeRewriter, words: cython.pointer[int32_t], count: Index, free: Index
 ) -> cython.bint:
     """Whether more words could make these a match that changes nothing before `free`."""
-    if count == _width(r) or (count > r.rule.left and _segment(r, words[r.rule.left]).start < free):
+    if count == r.finder.width or (
+        count > r.finder.rule.left and segment_at(r.draft, words[r.finder.rule.left]).start < free
+    ):
         return False
     role: Index = 0
-    while role < count and _has_role(r, words[role], role):
+    while role < count and has_role(r.finder, words[role], role):
         role += 1
     return role == count
 
@@ -270,16 +192,18 @@ def _step_in_pair(
     until it joins, and its state is the mark and the first word to be joined, or NONE before that.
     The way that guessed wrong is a dead end.
     """
-    held, segment = cython.address(item.state), _segment(r, word)
-    role = r.book.role_in_pair(r.draft.window, r.rule, segment) if held.count else REOPENS
+    held, segment = cython.address(item.state), segment_at(r.draft, word)
+    role = r.book.role_in_pair(r.draft.window, r.finder.rule, segment) if held.count else REOPENS
     is_joining: cython.bint = held.count == 2
     if role == CLOSES:
-        change = r.book.join_pair(r.draft.window, r.rule, _segment(r, held.words[0]), segment)
+        change = r.book.join_pair(
+            r.draft.window, r.finder.rule, segment_at(r.draft, held.words[0]), segment
+        )
         if is_joining != (change.new != 0 and change.start < change.end):
             return 0
         if is_joining:
-            _write_old(r, out, held.words, r.rule.left)
-            if r.rule.left and _segment(r, held.words[1]).end == change.end:
+            _write_old(r, out, held.words, r.finder.rule.left)
+            if r.finder.rule.left and segment_at(r.draft, held.words[1]).end == change.end:
                 _write_old(r, out, held.words + 1, 1)  # One word keeps what it is.
             else:
                 _write_new(r, out, change)
@@ -288,7 +212,7 @@ def _step_in_pair(
             held.words[1] = word
         return _advance(r, item, out) if role == CONTINUES else 0
     elif role == REOPENS:
-        held.count, held.words[0], held.words[1] = 2, word, NONE if r.rule.left else word
+        held.count, held.words[0], held.words[1] = 2, word, NONE if r.finder.rule.left else word
         _advance(r, item, out)
     _write_old(r, out, cython.address(word), 1)
     held.count = role in (CONTINUES, REOPENS) and item.read != r.draft.final
@@ -303,8 +227,8 @@ def _write_old(
 ) -> cython.void:
     """Those of the words that are not written or replaced yet."""
     for i in range(count):
-        if _segment(r, words[i]).start >= out.end:
-            out.words[out.count], out.end = words[i], _segment(r, words[i]).end
+        if segment_at(r.draft, words[i]).start >= out.end:
+            out.words[out.count], out.end = words[i], segment_at(r.draft, words[i]).end
             out.count += 1
 
 
@@ -337,7 +261,9 @@ def _advance(r: LatticeRewriter, item: Item, out: cython.pointer[Output]) -> cyt
             known.cost = either(known.cost, cost)
         last = known.written
     for i in range(out.count):
-        target = last if i == out.count - 1 else r.draft.add_node(_segment(r, out.words[i]).end)
+        target = (
+            last if i == out.count - 1 else r.draft.add_node(segment_at(r.draft, out.words[i]).end)
+        )
         r.draft.add_edge(source, target, out.words[i], cost)
         source, cost = target, 0
     return 0
@@ -373,50 +299,6 @@ def _add_item(r: LatticeRewriter, item: Item) -> Index:
     push(cython.address(r.items), cython.sizeof(Item))
     _item(r, number)[0] = item
     return number
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _change(r: LatticeRewriter, words: cython.pointer[int32_t]) -> Change:
-    segments = cython.declare(Segment[WIDEST])
-    for i in range(_width(r)):
-        segments[i] = _segment(r, words[i])
-    return r.book.change(r.draft.window, r.rule, segments)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _passes(r: LatticeRewriter, role: Index, number: Index) -> cython.bint:
-    word, pattern = word_at(r.draft, number), r.book.patterns + r.rule.patterns + role
-    return word.uses > 0 and r.book.passes(r.draft.window, pattern, word.segment)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _has_role(r: LatticeRewriter, number: Index, role: Index) -> cython.bint:
-    word = word_at(r.draft, number)
-    return word.rule == r.number and word.roles >> role & 1
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _width(r: LatticeRewriter) -> Index:
-    return r.rule.left + r.rule.old + r.rule.right
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _segment(r: LatticeRewriter, word: Index) -> Segment:
-    return word_at(r.draft, word).segment
 
 
 @cython.cfunc

@@ -25,7 +25,7 @@ cdef struct Range:
 
 cdef struct Atom:
     int32_t sort
-    Range choices           # In `codes`: each is its length, then its folded characters.
+    Range choices           # In `codes`, sorted: where each has its length and folded characters.
 
 cdef struct Pattern:
     Range atoms, kinds      # The kinds are in `codes`.
@@ -68,6 +68,10 @@ cdef class Rulebook:
     ) except -1 nogil
     cdef bint passes(self, Window window, const Pattern* pattern, Segment word) noexcept nogil
     cdef Change change(self, Window window, const Rule* rule, const Segment* segments) noexcept nogil
+    cdef Change site(self, Window window, const Rule* rule, const Segment* segments) noexcept nogil
+    cdef uint64_t new_cuts(
+        self, Window window, const Rule* rule, Change site, Segment first
+    ) noexcept nogil
     cdef int role_in_pair(self, Window window, const Rule* rule, Segment word) noexcept nogil
     cdef Change join_pair(
         self, Window window, const Rule* rule, Segment opener, Segment closer

@@ -119,29 +119,47 @@ class Rulebook:
         segments: cython.pointer[cython.const[Segment]],
     ) -> Change:
         """What the rule does to the old words of the words that it reads."""
-        old, width = segments + rule.left, rule.left + rule.old + rule.right
-        change = Change(old[0].start, old[rule.old - 1].end, 0, 0)
-        if change.end - change.start > LONGEST_WORD:
-            return change
-        if rule.opens and not _is_space(window, segments[0].start - 1):
-            return change
-        if rule.closes and not _is_space(window, segments[width - 1].end):
-            return change
-        for i in range(width):
+        for i in range(rule.left + rule.old + rule.right):
             if not self.passes(window, self.patterns + rule.patterns + i, segments[i]):
-                return change
+                return Change(0, 0, 0, 0)
+        change = self.site(window, rule, segments)
+        if change.old:
+            change.new = self.new_cuts(window, rule, change, segments[rule.left])
+        return change
+
+    def site(
+        self,
+        window: Window,
+        rule: cython.pointer[cython.const[Rule]],
+        segments: cython.pointer[cython.const[Segment]],
+    ) -> Change:
+        """For words that pass its patterns: the old words, with no cuts if it may not act."""
+        old, width = segments + rule.left, rule.left + rule.old + rule.right
+        nothing, change = Change(0, 0, 0, 0), Change(old[0].start, old[rule.old - 1].end, 0, 0)
+        if change.end - change.start > LONGEST_WORD:
+            return nothing
+        if rule.opens and not _is_space(window, segments[0].start - 1):
+            return nothing
+        if rule.closes and not _is_space(window, segments[width - 1].end):
+            return nothing
         for i in range(rule.old):
             if self.frozen[old[i].kind] or (i and window.gates[old[i].start] == WALL):
-                return change
+                return nothing
             change.old |= bit(old[i].end - change.start)
-        if rule.new:
-            new = self.patterns + rule.patterns + width
-            change.new = _divide(self, window, new, rule.new, change.start, change.end)
-        else:
-            change.new = parts_of(window, old[0])
-        if change.new and self.user is not None and _makes_removed(self.user, window, change):
-            change.new = 0
         return change
+
+    def new_cuts(
+        self, window: Window, rule: cython.pointer[cython.const[Rule]], site: Change, first: Segment
+    ) -> uint64_t:
+        """How the rule cuts a site, or 0. If it has new patterns, only the span matters."""
+        if rule.new:
+            new = self.patterns + rule.patterns + rule.left + rule.old + rule.right
+            site.new = _divide(self, window, new, rule.new, site.start, site.end)
+        else:
+            site.new = parts_of(window, first)
+        if site.new and self.user is not None and _makes_removed(self.user, window, site):
+            return 0
+        return site.new
 
     def role_in_pair(
         self, window: Window, rule: cython.pointer[cython.const[Rule]], word: Segment
@@ -257,15 +275,16 @@ def _makes_removed(user: Trie, window: Window, change: Change) -> cython.bint:
     """Whether the user has removed one of the new words. One that cannot be cut does not count."""
     node: uint32_t = ROOT
     divisible: cython.bint = False
+    is_removed: cython.bint = False
     end = piece_end(change, change.start)
     for at in range(change.start, change.end):
         for offset in range(window.offsets[at], window.offsets[at + 1]):
             code = fold(user.alphabet.changes, code_at(cython.address(window.text), offset))
             branch = branch_of(user.shards, node, code)
-            node = branch.node
+            node, is_removed = branch.node, branch.role == REMOVED
         if at + 1 < end:
             divisible |= window.gates[at + 1] != CLOSED
-        elif divisible and branch.role == REMOVED:
+        elif divisible and is_removed:
             return True
         elif end < change.end:
             node, divisible, end = ROOT, False, piece_end(change, end)
@@ -312,16 +331,20 @@ def _chosen(book: Rulebook, window: Window, choices: Range, start: Index, end: I
     """A bit for the length of each choice that the span begins with."""
     lengths: uint64_t = 0
     first = folded(book, window, start)
-    at: Index = choices.first
-    while at < choices.last:
-        length: Index = book.codes[at]
-        if book.codes[at + 1] == first and length <= end - start:
+    low: Index = choices.first
+    count: Index = choices.last - low
+    while count > 1:  # Bisect to the first choice that may begin with that character.
+        low += count // 2 * (book.codes[book.codes[low + count // 2 - 1] + 1] < first)
+        count -= count // 2
+    while low < choices.last and book.codes[book.codes[low] + 1] == first:
+        choice = book.codes + book.codes[low]
+        if choice[0] <= end - start:
             i: Index = 1
-            while i < length and book.codes[at + 1 + i] == folded(book, window, start + i):
+            while i < choice[0] and choice[1 + i] == folded(book, window, start + i):
                 i += 1
-            if i == length:
-                lengths |= bit(length)
-        at += length + 1
+            if i == choice[0]:
+                lengths |= bit(i)
+        low += 1
     return lengths
 
 
