@@ -78,11 +78,13 @@ class Pipeline:
     annotator = cython.declare(object, visibility="readonly")
     idle: _Job  # The one that was used last; the others wait in `spare`.
     spare: list
+    path_tables = cython.declare(object, visibility="readonly")  # Those that annotation reads.
 
     def __init__(
         self, decoder: Decoder, rewriter: Rewriter | None = None, annotator: Annotator | None = None
     ) -> None:
         self.decoder, self.rewriter, self.annotator, self.spare = decoder, rewriter, annotator, []
+        self.path_tables = decoder.tables if annotator is None else annotator.tables
 
     def cut(self, text: object, constraints: bytes | None = None) -> list:
         job = self._run(text, constraints, ENDS)
@@ -160,7 +162,7 @@ class Pipeline:
         if self.decoder.maxmatch is not None:
             raise FstsegError("maximum matching weighs no paths, so it has no lattice; use unigram")
         job = self._start(text, constraints)
-        job.path = Path(Window(self.decoder.tables))
+        job.path = Path(Window(self.path_tables))
         if self.rewriter is not None and job.lattice_rewriter is None:
             job.lattice_rewriter = LatticeRewriter(self.rewriter.book, job.worker.window)
         ticks: int64_t = max(beam_ticks(beam), self.decoder.settings.beam)
@@ -194,7 +196,7 @@ class Pipeline:
             raise FstsegError("maximum matching weighs no paths, so it cannot search; use unigram")
         job = self._start(text, constraints)
         if wanted & PATH:
-            job.path = Path(Window(self.decoder.tables))
+            job.path = Path(Window(self.path_tables))
         if job.text.length < SHORTEST_UNLOCKED:
             _run_windows(self, job, wanted)
         else:

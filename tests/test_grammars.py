@@ -44,8 +44,8 @@ def test_grammar_agrees_with_its_examples(path):
     assert check(path) > 0
 
 
-def test_examples_show_cuts_parts_affixes_spaces_and_values(tmp_path):
-    examples = "# Plurals\n+ 朋友|{们}\n+ 同學|{們}\n\n+ ５ KG = 5\n+ 5 ␣ kg\n- 朋友\n"
+def test_examples_show_cuts_parts_affixes_and_spaces(tmp_path):
+    examples = "# Plurals\n+ 朋友|{们}\n+ 同學|{們}\n\n+ ５ KG\n+ 5 ␣ kg\n- 朋友\n"
     assert check(write_grammar(tmp_path, PLURAL, examples)) == 5
 
 
@@ -63,7 +63,6 @@ def test_grammar_needs_no_examples(tmp_path):
         ("+ 老师|{们}", "does not accept '老师们'"),
         ("+ 朋友 们", "the best parse is '朋友|{们}'"),
         ("- 朋友们", "should be refused"),
-        ("+ 5 kg = 6", "is 5, not 6"),
         ("+ 甲|乙", "tie"),
         ("朋友们", "start the line with"),
     ],

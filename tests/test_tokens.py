@@ -118,3 +118,8 @@ def test_engines_label_alike(segmenter):
 def test_tokenizing_imports_no_numpy():
     code = "import sys, fstseg; fstseg.entities('王小明有5元'); assert 'numpy' not in sys.modules"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_the_character_tagger_gives_the_models_kinds_and_values():
+    entities = Segmenter(method="crf").entities("买了 5 公斤，在 2024年3月")
+    assert [(e.kind, e.value) for e in entities] == [("weight", 5), ("date", "2024-03")]

@@ -1,133 +1,121 @@
-import datetime
 import json
+import pickle
+import random
+from fractions import Fraction
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fstseg.annotate.values import value_of
-
-seeded = settings(derandomize=True, deadline=None, max_examples=300)
-
-EVERYDAY = ("零一二三四五六七八九", ["", "十", "百", "千"])
-FINANCIAL = ("零壹贰叁肆伍陆柒捌玖", ["", "拾", "佰", "仟"])
-KINDS = ["integer", "decimal", "fraction", "percent", "ordinal", "date", "time", "money"]
-KINDS += ["duration", "length", "weight", "angle", "temperature", "voltage"]
-
-# Numbers with many zeros, where the spelling is hardest.
-numbers = st.text("0000123456789", min_size=1, max_size=16).map(int)
+import spellings
+from fstseg.annotate.values import NO_VALUE, value_and_unit
 
 
-def spell(number, numerals=EVERYDAY):
-    """As a cheque is written: each digit with its place, and one 零 for a run of zeros."""
-    digits, places = numerals
-    words, skipped = "", False
-    for power in reversed(range(len(str(number)))):
-        digit = number // 10**power % 10
-        if digit:
-            words += "零" * skipped + digits[digit] + places[power % 4]
-        skipped = not digit
-        if power == 8 or (power in (4, 12) and number // 10**power % 10_000):
-            words += "亿" if power == 8 else "万"
-    return words.removeprefix("一") if words.startswith("一十") else words or "零"
+def values(segmenter, text):
+    return [(e.text, e.value) for e in segmenter.entities(text) if e.value is not None]
 
 
-def test_the_speller_spells_as_textbooks_do():
-    assert spell(47065) == "四万七千零六十五"
-    assert spell(100_200_003) == "一亿零二十万零三"
-    assert spell(15) == "十五"
+def test_the_writer_spells_as_textbooks_do():
+    assert spellings.by_place(47065) == "四万七千零六十五"
+    assert spellings.by_place(100_200_003) == "一亿零二十万零三"
+    assert spellings.by_place(3014, zeros=False, ones=False) == "三千十四"
+    assert spellings.by_place(15) == "十五"
 
 
-@seeded
-@given(numbers)
-def test_whole_numbers_round_trip(number):
-    for text in (spell(number), spell(number, FINANCIAL), str(number), f"{number:,}"):
-        assert value_of("integer", text) == number
-        assert value_of("integer", "负" + text) == -number
-        assert value_of("ordinal", "第" + text) == number
-        assert value_of("weight", text + "公斤") == number
-        assert value_of("percent", "百分之" + text) == pytest.approx(number / 100)
-
-
-@seeded
-@given(st.integers(0, 9999), st.text("0123456789", min_size=1, max_size=5))
-def test_decimals_round_trip(whole, decimals):
-    spoken = spell(whole) + "点" + "".join(EVERYDAY[0][int(digit)] for digit in decimals)
-    assert value_of("decimal", spoken) == float(f"{whole}.{decimals}")
-    assert value_of("decimal", spoken + "万") == float(f"{whole}.{decimals}e4")
-    assert value_of("money", f"{whole}.{decimals}亿美元") == float(f"{whole}.{decimals}e8")
-
-
-@seeded
-@given(st.dates(datetime.date(1000, 1, 1)))
-def test_dates_round_trip(date):
-    year = "".join("〇一二三四五六七八九"[int(digit)] for digit in str(date.year))
-    for text in (
-        f"{date.year}年{date.month}月{date.day}日",
-        f"{year}年{spell(date.month)}月{spell(date.day)}号",
-        f"{date.year}/{date.month}/{date.day}",
-    ):
-        assert value_of("date", text) == date.isoformat()
-
-
-@seeded
-@given(st.times())
-def test_times_round_trip(time):
-    half_day = f"{'上午' if time.hour < 12 else '下午'}{spell(time.hour % 12)}点"
-    assert value_of("time", f"{half_day}{spell(time.minute)}分") == f"{time:%H:%M}"
-    assert value_of("time", f"{time:%H:%M:%S}") == f"{time:%H:%M:%S}"
-    assert value_of("time", f"{time.hour % 12 or 12}:{time:%M} {'ap'[time.hour // 12]}m") == (
-        f"{time:%H:%M}"
-    )
+def test_no_spelling_gets_a_wrong_value_and_nearly_all_get_one(segmenter):
+    generator, count, found = random.Random(16), 10_000, 0
+    for _ in range(count):
+        text, start, end, case = spellings.case_in_context(generator)
+        value = float(case.value) if isinstance(case.value, Fraction) else case.value
+        entities = [e for e in segmenter.entities(text) if e.start < end and start < e.end]
+        given = [(e.value, e.unit) for e in entities if e.value is not None]
+        assert given in ([], [(value, case.unit)]), text
+        found += len(given)
+    assert found >= 0.995 * count
 
 
 @pytest.mark.parametrize(
-    ("kind", "text", "value"),
+    "text",
     [
-        ("integer", "两万五", 25000),
-        ("integer", "一千零五", 1005),
-        ("decimal", "3.5亿", 350_000_000),
-        ("money", "三块五", 3.5),
-        ("duration", "一个半小时", 1.5),
-        ("voltage", "220v", 220),
-        ("voltage", "-1.5 伏特", -1.5),
-        ("power", "三百千瓦", 300),
-        ("storage", "两万五千字节", 25000),
+        "1,23,456",
+        "192.168.1",
+        "4/5G",
+        "3、4万",
+        "5 million",
+        "3w",
+        "1.5 兆",
+        "2^10",
+        "123 456",
+        "3小时20。",
+        "农历八月",
+        "汉武帝三年",
     ],
 )
-def test_short_forms_and_unfamiliar_kinds_have_values(kind, text, value):
-    assert value_of(kind, text) == value
-    assert type(value_of(kind, text)) is type(value)
+def test_a_fragment_has_no_value(segmenter, text):
+    assert values(segmenter, text) in ([], [("20", 20)], [("4万", 40000)])
 
 
 @pytest.mark.parametrize(
-    ("kind", "text"),
+    ("text", "expected"),
     [
-        ("integer", "十几"),
-        ("integer", "数百"),
-        ("integer", "三四十"),
-        ("integer", "三十四十"),
-        ("length", "上千米"),
-        ("fraction", "1/0"),
-        ("date", "2月30日"),
-        ("time", "25:00"),
-        ("phone", "13812345678"),
-        ("person", "万一"),
-        ("title", "张三"),
-        ("integer", ""),
-        ("decimal", "1.5e999"),
-        ("integer", "9" * 5000),
+        ("5元1个", [("5元", 5), ("1", 1)]),
+        ("造价862.5万元4.2工程", [("862.5万元", 8_625_000), ("4.2", 4.2)]),
+        ("3月5日-4月6日", [("3月5日", "--03-05"), ("4月6日", "--04-06")]),
+        ("大陆5家", [("5", 5)]),
     ],
 )
-def test_no_value_where_none_is_definite(kind, text):
-    assert value_of(kind, text) is None
+def test_a_neighbour_that_is_not_more_of_the_number_leaves_its_value(segmenter, text, expected):
+    assert values(segmenter, text) == expected
 
 
-@settings(seeded, max_examples=1500)
-@given(
-    st.sampled_from(KINDS),
-    st.text("019.,-/:e%½ 零一两九十百千万亿点分之又半第年月日时秒元块毛成度个多") | st.text(),
+def test_one_spelling_has_the_value_of_its_context_in_every_interface(segmenter, run):
+    lines = ["会议定于15日举行", "应当在15日内提出", "会议定于15日举行", "应当在15日前通知"]
+    expected = [["---15"], [15], ["---15"], [None]]
+    assert [[e.value for e in segmenter.entities(line)] for line in lines] == expected
+    records = run("segment", "--format", "jsonl", stdin="\n".join(lines)).splitlines()
+    assert [[e.get("value") for e in json.loads(r)["entities"]] for r in records] == expected
+
+
+def test_a_condition_does_not_look_past_a_line_end(segmenter):
+    assert values(segmenter, "15日 内") == [("15日", 15)]
+    assert values(segmenter, "15日\n内") == [("15日", "---15")]
+
+
+def test_every_token_of_an_amount_has_its_unit_and_keeps_it_in_a_pickle(segmenter):
+    tokens = pickle.loads(pickle.dumps(segmenter.tokenize("花了5美元")))
+    assert [token.unit for token in tokens[-3:]] == [None, "USD", "USD"]
+
+
+def test_an_estimate_has_a_unit_but_no_value(segmenter):
+    assert [(e.value, e.unit) for e in segmenter.entities("三十多公里")] == [(None, "km")]
+
+
+@pytest.mark.parametrize(
+    ("form", "value", "unit"),
+    [
+        ("264", 264, None),
+        ("-(2×1000+5×100)÷100", -25, None),
+        ("0.1+0.2", 0.3, None),
+        ("<USD>(1.5×1000000)", 1_500_000, "USD"),
+        ("5<kg><g>", 5, None),
+        (f"{NO_VALUE}<kg>", None, "kg"),
+        ("0700", "0700", None),
+        ("010-1234", "010-1234", None),
+        (" day:5 month:3 year:1911+113", "2024-03-05", None),
+        (" year:1+-221", "-0220", None),
+        (" month:2 day:30", None, None),
+        (" hour:24", "00:00", None),
+        ("1÷0", None, None),
+        ("1.5e999", None, None),
+    ],
 )
-def test_any_text_gives_json_and_never_raises(kind, text):
-    value = value_of(kind, text)
+def test_a_normal_form_gives_its_value_and_unit(form, value, unit):
+    assert value_and_unit(form) == (value, unit)
+    assert type(value_and_unit(form)[0]) is type(value)
+
+
+@settings(max_examples=1000)
+@given(st.lists(st.sampled_from([*"019.-+×÷()e<> x", " year:", " hour:", " day:", " zone:"])))
+def test_any_normal_form_gives_json_and_never_raises(pieces):
+    value, _ = value_and_unit("".join(pieces))
     assert json.loads(json.dumps(value, allow_nan=False)) == value

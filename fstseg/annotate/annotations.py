@@ -5,9 +5,11 @@
 from collections.abc import Callable, Iterable
 
 import cython
-from cython.cimports.fstseg.annotate.annotations import Annotation
+from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
+from cython.cimports.fstseg.annotate.annotations import Annotation, Written
 from cython.cimports.fstseg.decode.path import Path, Word
-from cython.cimports.fstseg.decode.structs import release, reserve
+from cython.cimports.fstseg.decode.structs import push, release, reserve
+from cython.cimports.fstseg.decode.transducer import Form
 from cython.cimports.fstseg.decode.window import Window, shape_at
 from cython.cimports.fstseg.model.layout import (
     FIRST_CLASS,
@@ -25,6 +27,7 @@ from cython.cimports.fstseg.model.layout import (
 from cython.cimports.fstseg.model.lookup import is_common, kind_of, sure_label
 from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.libc.stdint import uint32_t
+from cython.cimports.libc.string import memcpy
 
 from fstseg.text.kinds import KIND_OF_TAG, NAME_KINDS, PROPER_NOUN_TAGS
 
@@ -72,6 +75,25 @@ class Annotations:
 
     def __dealloc__(self) -> None:
         release(cython.address(self.store))
+        release(cython.address(self.forms))
+        release(cython.address(self.codes))
+
+    def add_form(self, word: Index, form: cython.pointer[cython.const[Form]]) -> cython.int:
+        """Keep the normal form of the match that begins with a word."""
+        start, size = self.codes.size, form.size
+        codes = reserve(cython.address(self.codes), start + size, 4)
+        memcpy(cython.cast(cython.pointer[uint32_t], codes) + start, form.codes, 4 * size)
+        self.codes.size += size
+        row = push(cython.address(self.forms), cython.sizeof(Written))
+        cython.cast(cython.pointer[Written], row)[0] = Written(word, start, size)
+        return 0
+
+    def forms_by_word(self) -> dict:
+        rows, forms = cython.cast(cython.pointer[Written], self.forms.data), {}
+        codes = cython.cast(cython.pointer[uint32_t], self.codes.data)
+        for i in range(self.forms.size):
+            forms[rows[i].word] = PyUnicode_FromKindAndData(4, codes + rows[i].start, rows[i].size)
+        return forms
 
 
 def stands_alone(tables: Tables, label: uint32_t) -> cython.bint:

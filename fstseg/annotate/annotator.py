@@ -14,6 +14,7 @@ from fstseg.decode.path import Path
 from fstseg.model.lookup import machine_facts
 from fstseg.model.model import Model
 from fstseg.model.scoring import Scoring
+from fstseg.model.tables import Tables
 from fstseg.text.kinds import NAME_KINDS
 
 # Matches of these kinds are features of a name. Other guesses count only if they won their token:
@@ -32,6 +33,7 @@ class Annotator(NamedTuple):
     entity_kinds: frozenset[str]
     stages: Sequence[Stage]
     structures: Structures
+    tables: Tables  # Whose symbols and labels a path must have.
     tag_of: Callable[[str], str | None] = _no_tag  # The tag of a user's word.
 
     @classmethod
@@ -57,7 +59,9 @@ class Annotator(NamedTuple):
             stages += [ClassMatches(model.tables, ranks, joined, bool(tags_names)), UserNames()]
             factoids = {model.kinds[each.kind] for each in facts if each.finds_entities}
             structures = Structures(model, enabled)
-        return cls(model.kinds, frozenset([*factoids, *NAME_KINDS]), stages, structures)
+        return cls(
+            model.kinds, frozenset([*factoids, *NAME_KINDS]), stages, structures, model.tables
+        )
 
     def annotate(self, text: str, path: Path) -> Annotations:
         return Annotations(path, self.stages, self.tag_of, text)

@@ -1,6 +1,6 @@
 # cython: language_level=3, infer_types=True
 # mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
-"""The parts, lemma and value of a word. They depend only on its spelling and its kind."""
+"""The parts and lemma of a word, from its spelling and kind; its value, from its normal form."""
 
 import itertools
 import operator
@@ -15,7 +15,6 @@ from cython.cimports.fstseg.model.tables import Tables
 
 from fstseg.model.lookup import machine_facts
 from fstseg.model.model import Model
-from fstseg.text.kinds import NAME_KINDS
 
 _REMEMBERED = 1 << 14  # Words whose parses are kept.
 
@@ -25,24 +24,29 @@ class Structures:
 
     def __init__(self, model: Model, enabled: set[int]) -> None:
         self._model, self._enabled, self._facts = model, enabled, machine_facts(model.tables)
-        kinds = {model.kinds[each.kind] for each in self._facts if each.finds_entities}
-        self._valued_kinds = kinds.difference(NAME_KINDS)
-        self._parses: dict[tuple[str, str], tuple[list[int], object]] = {}
+        self._parses: dict[tuple[str, str], list[int]] = {}
 
-    def of(self, whole: str, kind: str, start: int, end: int) -> tuple:
-        """Parts, lemma and value of `whole[start:end]`, a token of a match of that kind."""
-        marks, value = self._parses.get((whole, kind)) or self._parse(whole, kind)
+    def of(self, whole: str, kind: str, form: str | None, start: int, end: int) -> tuple:
+        """Parts, lemma, value and unit of `whole[start:end]`, a token of a match of that kind."""
+        marks = self._parses.get((whole, kind))
+        if marks is None:
+            marks = self._parse(whole, kind)
+        value = unit = None
+        if form is not None:
+            from fstseg.annotate.values import value_and_unit
+
+            value, unit = value_and_unit(form)
         if not marks:
-            return (whole[start:end],), None, value
+            return (whole[start:end],), None, value, unit
         cuts = [at for at in range(start + 1, end) if marks[at] & (PART_MARK | CUT_MARK)]
         parts = tuple([whole[a:b] for a, b in itertools.pairwise([start, *cuts, end])])
         in_stem = [not bits & AFFIX_MARK for bits in itertools.accumulate(marks, operator.xor)]
         derived = not all(in_stem) and any(in_stem[start:end])
         lemma = "".join(itertools.compress(whole, in_stem)) if derived else None
-        return parts, lemma, value
+        return parts, lemma, value, unit
 
-    def _parse(self, word: str, kind: str) -> tuple[list[int], object]:
-        """The marks before each character, if there are any, and the value."""
+    def _parse(self, word: str, kind: str) -> list[int]:
+        """The marks before each character, if there are any."""
         number = self._model.kinds.index(kind)
         machine, marks = _marks(self._model.tables, word, number)
         # A word that only looks like a factoid, as 十分 does, has none of its structure.
@@ -50,14 +54,9 @@ class Structures:
             number <= UNKNOWN_KIND and self._facts[machine].finds_entities
         ):
             marks = []
-        value = None
-        if kind in self._valued_kinds:
-            from fstseg.annotate.values import value_of
-
-            value = value_of(kind, word.translate(self._model.folding))
         if len(self._parses) >= _REMEMBERED:
             self._parses.clear()
-        parsed = self._parses[word, kind] = marks if any(marks) else [], value
+        parsed = self._parses[word, kind] = marks if any(marks) else []
         return parsed
 
 

@@ -14,6 +14,7 @@ from cython.cimports.fstseg.decode.path import Path
 from cython.cimports.fstseg.model.layout import SPACE_LABEL, USER_KIND, USER_LABEL, Index
 
 from fstseg.annotate.annotator import Annotator
+from fstseg.model import migration
 
 
 @cython.final
@@ -27,11 +28,13 @@ class _Source:
     annotator: object
     annotations: Annotations  # None until a token asks.
     wholes: dict  # By the number of each token that has one.
+    forms: dict  # The normal form of each match that has one, by its first token's number.
 
     @cython.cfunc
     def kind_of(self, number: Index) -> str:
         if self.annotations is None:
-            annotations = self.annotator.annotate(self.text, self.path)
+            annotations: Annotations = self.annotator.annotate(self.text, self.path)
+            self.forms = annotations.forms_by_word()
             self.wholes, self.annotations = _wholes(self, annotations), annotations
         is_users: cython.bint = self.path.words[number].label == USER_LABEL
         return self.annotator.kinds[USER_KIND if is_users else self.annotations.of[number].kind]
@@ -51,11 +54,12 @@ class Token:
     start = cython.declare(Index, visibility="readonly")
     end = cython.declare(Index, visibility="readonly")
     tag = cython.declare(str, visibility="readonly")
-    source: _Source  # Until the three fields below are taken from it.
+    source: _Source  # Until the four fields below are taken from it.
     number: Index
     known_kind: str
     known_whole: object
-    structure: object  # (parts, lemma, value) or, until they are wanted, the `Structures` to ask.
+    form: str
+    structure: object  # (parts, lemma, value, unit) or, until then, the `Structures` to ask.
 
     def __init__(self, text: str, start: Index, end: Index, kind: str) -> None:
         self.text, self.start, self.end, self.known_kind = text, start, end, kind
@@ -87,6 +91,11 @@ class Token:
         """The number, date or time that the whole match stands for."""
         return self._structure()[2]
 
+    @property
+    def unit(self) -> str | None:
+        """What the value counts: a code of ISO 4217, such as USD, or an SI symbol, such as kg."""
+        return self._structure()[3]
+
     @cython.cfunc
     def _annotate(self) -> None:
         source = self.source
@@ -95,6 +104,7 @@ class Token:
                 source.kind_of(self.number),
                 source.annotator.structures,
             )
+            self.form = source.forms.get(self.number)
             self.known_whole, self.source = source.wholes.get(self.number), None
 
     @cython.cfunc
@@ -102,11 +112,11 @@ class Token:
         self._annotate()
         known = self.structure
         if known is None:
-            return (self.text,), None, None
+            return (self.text,), None, None, None
         if not isinstance(known, tuple):
             whole: Token = self if self.known_whole is None else self.known_whole
             start, end = self.start - whole.start, self.end - whole.start
-            known = self.structure = known.of(whole.text, whole.known_kind, start, end)
+            known = self.structure = known.of(whole.text, whole.known_kind, whole.form, start, end)
         return known
 
     def __iter__(self) -> Iterator[str | int]:
@@ -122,7 +132,8 @@ class Token:
         return Token, tuple(self), (self.tag, self.whole, self._structure())
 
     def __setstate__(self, state: tuple) -> None:
-        self.tag, self.known_whole, self.structure = state
+        self.tag, self.known_whole, structure = state
+        self.structure = migration.token_structure(structure)
 
     def __repr__(self) -> str:
         return "Token(text={!r}, start={}, end={}, kind={!r})".format(*self)
@@ -182,7 +193,7 @@ def _wholes(source: _Source, annotations: Annotations) -> dict:
         if first < last or (words[last].label == USER_LABEL and kinds[kind] in entity_kinds):
             start, end = offsets[words[first].start], offsets[words[last].end]
             whole: Token = Token(source.text[start:end], start, end, kinds[kind])
-            whole.structure = source.annotator.structures
+            whole.structure, whole.form = source.annotator.structures, source.forms.get(first)
             for i in range(first, last + 1):
                 if words[i].label != SPACE_LABEL:
                     wholes[i] = whole

@@ -38,6 +38,7 @@ def command(grammars: Path, model: str, output: Path, update: bool) -> None:
     from fstseg.model import parts as encoding
     from fstseg.model.assembly import assemble, with_siblings
     from fstseg.model.parameters import CLASS_PARTS
+    from fstseg.segmenter import Segmenter
 
     if Path(model).is_dir():
         parts = read_parts(model)
@@ -52,15 +53,21 @@ def command(grammars: Path, model: str, output: Path, update: bool) -> None:
         parts = assemble(parts, grammars)
     else:
         from fstseg.fst.compiler import Build
+        from fstseg.fst.trial import changed_classes, try_grammars
 
         build = Build(output)
-        if classes := build.classes(grammars, parts["folding.npz"]):
+        classes = build.classes(grammars, parts["folding.npz"])
+        changed = changed_classes(classes, parts)
+        if classes:
             parts = {
                 n: data for n, data in parts.items() if not n.startswith(CLASS_PARTS)
             } | classes
-            if update:
-                encoding.store(classes, Path(model), CLASS_PARTS)
-                parts = read_parts(model)
+        trial = Segmenter(Model.from_parts(assemble(parts, grammars)))
+        for notice in try_grammars(grammars, trial.model, trial.tokenize, changed):
+            click.echo(f"fstseg: {notice}", err=True)
+        if classes and update:
+            encoding.store(classes, Path(model), CLASS_PARTS)
+            parts = read_parts(model)
         parts = assemble(parts, grammars)
         build.transducers(parts)
     output.mkdir(parents=True, exist_ok=True)

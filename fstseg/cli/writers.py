@@ -107,7 +107,7 @@ def _remembering(spell: Callable[[Token], Pieces]) -> Callable[[list[Token]], It
             known.clear()
         for token in tokens:
             place = token.whole and (token.whole.text, token.start - token.whole.start)
-            key = token.text, token.kind, token.tag, place
+            key = token.text, token.kind, token.tag, place, token.value, token.unit
             yield known.get(key) or known.setdefault(key, spell(token))
 
     return pieces_of
@@ -120,7 +120,8 @@ def _parts(token: Token) -> list[str] | None:
 
 def _json_pieces(token: Token) -> Pieces:
     """A token's object, before and after its offsets."""
-    more = {"parts": _parts(token), "lemma": token.lemma, "value": token.value, "tag": token.tag}
+    more = {"parts": _parts(token), "lemma": token.lemma, "value": token.value}
+    more |= {"unit": token.unit, "tag": token.tag}
     pairs = "".join([f',"{key}":{_json(each)}' for key, each in more.items() if each is not None])
     return f'{{"text":{_json(token.text)}', f'"kind":{_json(token.kind)}{pairs}}}'
 
@@ -143,7 +144,7 @@ def _conllu_pieces(token: Token) -> Pieces:
         "\t".join([form, lemma, *tags, *"____"]),
         f"Kind={_escaped(token.kind)}|",
         f"Parts={_escaped(parts)}|" if parts else "",
-        "" if token.value is None else f"|Value={token.value}",
+        "" if token.value is None else f"|Value={_escaped(str(token.value))}",
     )
 
 

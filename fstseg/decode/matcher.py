@@ -20,9 +20,11 @@ from cython.cimports.fstseg.decode.structs import (
     reserve,
     reserve_matches,
 )
-from cython.cimports.fstseg.decode.window import Window
+from cython.cimports.fstseg.decode.transducer import Form, transduce
+from cython.cimports.fstseg.decode.window import Window, imposed_at
 from cython.cimports.fstseg.model.layout import (
     BAND,
+    CUT_MARK,
     DIGIT,
     FIRST_CLASS,
     FORCED,
@@ -41,7 +43,8 @@ from cython.cimports.fstseg.model.layout import (
     prefetch,
     slot_of,
 )
-from cython.cimports.fstseg.model.lookup import bank_count, start_walk, walk_on
+from cython.cimports.fstseg.model.lookup import bank_count, may_pass_run, start_walk, walk_on
+from cython.cimports.fstseg.model.parser import Marks, parse
 from cython.cimports.libc.stdint import int32_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 
@@ -249,15 +252,17 @@ def _launch_classes(m: Matcher, bank: Index) -> cython.int:
     starts, machines = cython.cast(cython.pointer[Start], m.starts.data), m.window.tables.machines
     symbols, columns, steps = m.window.symbols, m.window.tables.columns, m.window.tables.steps
     count: Index = m.class_walks.size
+    forced_end: Index = 0
     for i in range(m.starts.size):
         at, pending = starts[i].at, starts[i].machines
-        if m.window.gates[at] == CLOSED:  # Inside a forced match.
+        if at < forced_end or m.window.gates[at] == CLOSED:
             continue
+        pending &= may_pass_run(m.window.tables, bank, symbols + at)
         walks = cython.cast(
             cython.pointer[ClassWalk],
             reserve(cython.address(m.class_walks), count + 64, cython.sizeof(ClassWalk)),
         )
-        end, label = at, 0
+        end, forced = at, 0
         while pending:
             number = 64 * bank + lowest_bit(pending)
             pending &= pending - 1
@@ -270,9 +275,10 @@ def _launch_classes(m: Matcher, bank: Index) -> cython.int:
             else:
                 reach = _longest_match(m.window, number, at)
                 if reach > end:
-                    end, label = reach, FIRST_CLASS + number
-        if end > at:
-            m.window.fix(at, end, label)
+                    end, forced = reach, number
+        if end > at and imposed_at(m.window, at + 1) != CLOSED:  # A user's word stays as it is.
+            _fix_match(m.window, forced, at, end)
+            forced_end = end
     m.class_walks.size = count
     return 0
 
@@ -283,10 +289,27 @@ def _launch_classes(m: Matcher, bank: Index) -> cython.int:
 def _longest_match(window: Window, machine: Index, start: Index) -> Index:
     """Where the machine's longest match ends, or `start`.
 
-    A match stops at a wall, and never ends inside a run.
+    A match stops at a wall, never ends inside a run, and meets its class's conditions.
     """
+    if window.tables.machines[machine].transducer == 0:
+        return _longest_before(window, machine, start, window.size)
+    # Such a match may yet be refused, so it is kept short, or time would not be linear.
+    end = _longest_before(window, machine, start, min(start + LONGEST_MATCH, window.size))
+    form = cython.declare(Form)
+    while end > start and not transduce(
+        window, machine, start, end, cython.NULL, cython.address(form)
+    ):
+        end = _longest_before(window, machine, start, end - 1)
+    return end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _longest_before(window: Window, machine: Index, start: Index, limit: Index) -> Index:
     walk, end = start_walk(window.tables, machine), start
-    for i in range(start, window.size):
+    for i in range(start, limit):
         if not walk_on(cython.address(walk), window.symbols + i, 1) or i - end >= LONGEST_GAP:
             break
         if walk.final != NEVER and window.gates[i + 1] != CLOSED:
@@ -294,6 +317,22 @@ def _longest_match(window: Window, machine: Index, start: Index) -> Index:
         if window.gates[i + 1] == WALL:
             break
     return end
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _fix_match(window: Window, machine: Index, start: Index, end: Index) -> cython.int:
+    """A forced match with cuts becomes open words, which annotation joins again."""
+    marks, piece = cython.declare(Marks), start
+    if window.tables.machines[machine].has_cuts and parse(
+        window.tables, machine, window.symbols + start, end - start, cython.address(marks)
+    ):
+        for at in range(start + 1, end):
+            if marks.before[at - start] & CUT_MARK and window.gates[at] != CLOSED:
+                window.fix(piece, at, OPEN_LABEL)
+                piece = at
+    return window.fix(piece, end, FIRST_CLASS + machine if piece == start else OPEN_LABEL)
 
 
 @cython.cfunc

@@ -7,9 +7,10 @@ This is what each stage of the pipeline takes, and hands to the next.
 
 import cython
 from cython.cimports.fstseg.decode.path import Word, reserve_words
-from cython.cimports.fstseg.decode.structs import release, text_of
+from cython.cimports.fstseg.decode.structs import code_at, release, text_of
 from cython.cimports.fstseg.decode.window import Window
-from cython.cimports.fstseg.model.layout import Index
+from cython.cimports.fstseg.model.layout import OPEN_LABEL, OTHER, Index
+from cython.cimports.fstseg.model.lookup import sure_label
 from cython.cimports.fstseg.model.tables import Tables
 
 
@@ -30,7 +31,29 @@ class Path:
             word = other.words[i]
             words[i] = Word(word.start + shift, word.end + shift, word.label)
         self.size += other.size
+        if self.window.tables is not other.window.tables:
+            _translate(self, other, words, shift)
         return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _translate(path: Path, other: Path, words: cython.pointer[Word], shift: Index) -> cython.void:
+    """Give what was appended the path's own symbols and labels: the method `crf` has others."""
+    symbols, offsets = path.window.symbols + shift, other.window.offsets
+    for i in range(other.window.size):
+        if symbols[i] > OTHER or offsets[i + 1] == offsets[i] + 1:  # Else marks have changed it.
+            code = code_at(cython.address(other.window.text), offsets[i])
+            symbols[i] = path.window.tables.symbols[
+                path.window.tables.blocks[code >> 8] << 8 | code & 0xFF
+            ]
+    for i in range(other.size):
+        if words[i].label == OPEN_LABEL:
+            size: Index = words[i].end - words[i].start
+            words[i].label = sure_label(
+                path.window.tables, path.window.symbols + words[i].start, size
+            )
 
 
 def path_through(tables: Tables, text: str, words: list[tuple[int, int]]) -> Path:

@@ -22,8 +22,10 @@ from cython.cimports.fstseg.model.layout import (
     BAND,
     DIGIT,
     EMOJI,
+    HAN,
     JOININGS,
     LETTER,
+    NUMERAL,
     OTHER,
     SPACE,
     SPACE_LABEL,
@@ -80,6 +82,7 @@ class Window:
         )
         self.shapes = self.features + room
         _read_clusters(self, start, constraints)
+        _raise_stops(self)
         _set_gates(self)
         if constraints != cython.NULL:
             _constrain(self, constraints)
@@ -258,6 +261,28 @@ def _ends_window(window: Window, size: Index, offset: Index) -> cython.bint:
     if size < LONG_WINDOW:
         return size >= SHORT_WINDOW and last == ord("\n")
     return after_space or last == ord("。") or size >= LONGEST_WINDOW
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _raise_stops(window: Window) -> cython.void:
+    """Read ． as · between a Chinese character and another, or a letter: 约翰．F．肯尼迪.
+
+    Elsewhere it folds to a full stop, as in ３．５.
+    """
+    symbols, shapes, stop = window.symbols, window.shapes, _symbol_of(window.tables, ord("．"))
+    has_stop: uint8_t = 0
+    for i in range(window.size):  # Without a branch, so that it is vectorized.
+        has_stop |= symbols[i] == stop
+    for i in range(window.size if has_stop else 0):
+        if symbols[i] == stop and code_at(cython.address(window.text), window.offsets[i]) == ord(
+            "．"
+        ):
+            sides: Index = 1 << shapes[i - 1] | 1 << shapes[i + 1]
+            if sides != 1 << LETTER and not sides & ~(1 << HAN | 1 << NUMERAL | 1 << LETTER):
+                symbols[i] = _symbol_of(window.tables, ord("·"))
+                window.features[i] = window.tables.characters[symbols[i]].feature
 
 
 @cython.cfunc

@@ -4,12 +4,15 @@ import csv
 import math
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
+from typing import TypeVar
 
 from fstseg.errors import InputError, StrPath
 from fstseg.files.lines import BOM, read_lines
 from fstseg.files.spreadsheet import Sheet, before_comment, find_sheet, split_row
+
+Cell = TypeVar("Cell")
 
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([,.'’ ])\d{3}(?:\1\d{3})*(?!\d)")
 
@@ -30,6 +33,18 @@ def read_number(field: str, separator: str) -> float:
 
 def read_costs(path: StrPath) -> Iterator[tuple[str, float]]:
     """The rows of a grammar's list: a word and its cost, which is 0 if there is none."""
+    wanted = "its cost as a number"
+    return _read_list(path, lambda cell, separator: read_number(cell or "0", separator), wanted)
+
+
+def read_pairs(path: StrPath) -> Iterator[tuple[str, str]]:
+    """The rows of a grammar's list of two columns: a word, and a text that may be empty."""
+    return _read_list(path, lambda cell, _: cell, "its text")
+
+
+def _read_list(
+    path: StrPath, read_cell: Callable[[str, str], Cell], wanted: str
+) -> Iterator[tuple[str, Cell]]:
     lines = [line.lstrip(BOM) for line in read_lines(path)]
     sheet = find_sheet(path, lines[:200]) or Sheet("\t")
     first = sheet.roles.index("word") if sheet.roles else 0
@@ -38,11 +53,15 @@ def read_costs(path: StrPath) -> Iterator[tuple[str, float]]:
             continue
         try:
             cells = split_row(line, sheet.separator)[first:]
-            word, cost, *_ = *before_comment(cells if cells[1:] else "".join(cells).split()), "", ""
-            if cost and not word:
+            word, second, *_ = (
+                *before_comment(cells if cells[1:] else "".join(cells).split()),
+                "",
+                "",
+            )
+            if second and not word:
                 raise ValueError
             if word and not word.startswith("#"):
-                yield word, read_number(cost or "0", sheet.separator)
+                yield word, read_cell(second, sheet.separator)
         except (csv.Error, ValueError):
-            problem = "write a word and then, after a tab, its cost as a number or nothing"
+            problem = f"write a word and then, after a tab, {wanted} or nothing"
             raise InputError(path, number, problem) from None

@@ -8,7 +8,7 @@ import pynini
 import pywrapfst
 from numpy.typing import ArrayLike
 
-from fstseg.model.classes import ARC, Automaton
+from fstseg.model.classes import ARC, WRITING_ARC, Automaton
 from fstseg.model.parts import Array
 from fstseg.model.scoring import NEVER
 
@@ -107,15 +107,37 @@ def from_automaton(automaton: Automaton, scale: float = 1.0) -> pynini.Fst:
 
 def to_automaton(fst: pynini.Fst) -> Automaton:
     """The arrays of a deterministic acceptor whose costs are ticks."""
-    if fst.start() == pywrapfst.NO_STATE_ID:
-        return Automaton(np.empty(0, ARC), np.full(1, NEVER, np.int32))
-    data = pywrapfst.convert(fst, "const").write_to_string()
+    return _to_arrays(fst, ARC)
+
+
+def labels_of(fst: pynini.Fst) -> set[int]:
+    """The labels that an FST reads, apart from epsilon."""
+    return set(np.unique(_contents(fst)[2]["input"]).tolist()) - {0}
+
+
+def to_transducer(fst: pynini.Fst) -> Automaton:
+    """The arrays of a transducer whose costs are ticks."""
+    return _to_arrays(fst, WRITING_ARC)
+
+
+def _contents(fst: pynini.Fst) -> tuple[int, Array, Array]:
+    """Its start, states and arcs."""
+    bare = fst.copy().set_input_symbols(None).set_output_symbols(None)
+    data = pywrapfst.convert(bare, "const").write_to_string()
     _, _, start, state_count, arc_count = _HEADER.unpack_from(data)
     states = np.frombuffer(data, _STATE, state_count, _HEADER.size)
-    found = np.frombuffer(data, _ARC, arc_count, _HEADER.size + states.nbytes)
-    swap = np.arange(state_count)  # Its own inverse.
+    return start, states, np.frombuffer(data, _ARC, arc_count, _HEADER.size + states.nbytes)
+
+
+def _to_arrays(fst: pynini.Fst, record: np.dtype[np.void]) -> Automaton:
+    if fst.start() == pywrapfst.NO_STATE_ID:
+        return Automaton(np.empty(0, record), np.full(1, NEVER, np.int32))
+    start, states, found = _contents(fst)
+    swap = np.arange(len(states))  # Its own inverse.
     swap[[0, start]] = start, 0
-    arcs = np.empty(arc_count, ARC)
+    arcs = np.empty(len(found), record)
+    if record == WRITING_ARC:
+        arcs["output"] = found["output"]
     arcs["source"], arcs["target"] = np.repeat(swap, states["arcs"]), swap[found["target"]]
     arcs["label"], arcs["cost"] = found["input"], np.rint(found["cost"])
     finals = np.rint(np.minimum(states["final"][swap], NEVER)).astype(np.int32)

@@ -13,9 +13,20 @@ import pynini
 import pywrapfst
 
 from fstseg.errors import FstsegError, InputError
-from fstseg.fst import arrays
-from fstseg.fst.grammar import Class, Pattern
-from fstseg.model.classes import CUT_LABEL, MARKS, RESERVED, Automaton, CompiledClass, wildcard
+from fstseg.fst import arrays, conditions, foreign
+from fstseg.fst.class_transducer import transducer_of
+from fstseg.fst.dead_patterns import problems_in
+from fstseg.fst.grammar import FORCED, Class, any_text, costing, relabelled
+from fstseg.model.classes import (
+    CUT_LABEL,
+    MARKS,
+    NO_TRANSDUCER,
+    RESERVED,
+    Automaton,
+    CompiledClass,
+    wildcard,
+)
+from fstseg.model.parameters import UNTRAINED
 from fstseg.model.scoring import NEVER, TICKS
 from fstseg.text.characters import Folding, category
 
@@ -23,19 +34,21 @@ _PACKAGE = "_fstseg_grammars"
 
 
 def grammar_files(root: Path) -> list[Path]:
-    """One file for each class. A file whose name opens with `_` only holds shared pieces."""
-    return sorted(root.glob("*/[!_]*.py"))
+    """One file for each class: Python, or else an FST or FAR.
+
+    A file whose name opens with `_` only holds shared pieces.
+    """
+    suffixes = *foreign.SUFFIXES, ".py"
+    found = {p.with_suffix(""): p for suffix in suffixes for p in root.glob(f"*/[!_]*{suffix}")}
+    return sorted(found.values())
 
 
 def compile_class(path: Path, folding: Folding) -> CompiledClass:
     """Compile `ROOT/FAMILY/NAME.py`. Whatever goes wrong is reported at a line of the grammar."""
-    family, root = path.parent.name, path.resolve().parents[1]
+    root = path.resolve().parents[1]
     try:
         with _importing_from(root), pynini.default_token_type("utf8"):
-            grammar = importlib.import_module(f"{_PACKAGE}.{family}.{path.stem}").grammar()
-            if not isinstance(grammar, Class):
-                raise TypeError("grammar() must return a Class")
-            single, joined, parse = _automata(grammar.pattern, folding)
+            return _compiled(path, _grammar_in(path), folding)
     except FstsegError:
         raise
     except SyntaxError as error:
@@ -45,16 +58,6 @@ def compile_class(path: Path, folding: Folding) -> CompiledClass:
         ours = [(f.filename, f.lineno) for f in frames if Path(f.filename).is_relative_to(root)]
         file, line = ours[-1] if ours else (str(path), None)
         raise InputError(file, line, f"{type(error).__name__}: {error}") from error
-    return CompiledClass(
-        f"{family}/{path.stem}",
-        grammar.kind or path.stem,
-        grammar.strength,
-        grammar.priority,
-        grammar.entity,
-        single,
-        joined,
-        parse,
-    )
 
 
 @contextlib.contextmanager
@@ -70,50 +73,83 @@ def _importing_from(root: Path) -> Iterator[None]:
             del sys.modules[name]
 
 
-def _automata(pattern: Pattern, folding: Folding) -> tuple[Automaton, Automaton, Automaton]:
-    parse = _spell_out(pynini.union(pattern), folding)
+def _grammar_in(path: Path) -> Class:
+    if path.suffix in foreign.SUFFIXES:
+        return Class(foreign.compiled(path))
+    grammar = importlib.import_module(f"{_PACKAGE}.{path.parent.name}.{path.stem}").grammar()
+    if not isinstance(grammar, Class):
+        raise TypeError("grammar() must return a Class")
+    return grammar
+
+
+def _compiled(path: Path, grammar: Class, folding: Folding) -> CompiledClass:
+    written = pynini.union(grammar.pattern)
+    writes = written.properties(pywrapfst.ACCEPTOR, True) != pywrapfst.ACCEPTOR
+    pattern = _in_ticks(relabelled(written, inputs=folding))
+    tests = conditions.labels_in(pattern)
+    parse = _spelled_out(_erased(pynini.project(pattern, "input"), tests))
     if parse.start() == pywrapfst.NO_STATE_ID:
-        raise ValueError("the pattern matches nothing")
-    labels = set(arrays.to_automaton(parse).arcs["label"].tolist())
-    uncut = (
-        pynini.string_map(pynini.escape(chr(c)) for c in labels - {CUT_LABEL})
-        .optimize()
-        .star.optimize()
-    )
-    single, joined = _unmarked(parse @ uncut), _unmarked(parse - uncut)
+        raise InputError(path, None, "the pattern matches nothing")
+    source = path.read_text("utf-8") if path.suffix == ".py" else ""
+    for problem in problems_in(written, arrays.to_automaton(parse), source):
+        raise InputError(path, None, f"a piece of the pattern can never match: {problem}")
+
+    uncut = any_text(arrays.labels_of(parse) - {CUT_LABEL})
+    searched = parse if grammar.strength is FORCED else parse @ uncut
+    # The search scales the costs of a class's automaton, so the weight is scaled up to meet that.
+    single = _unmarked(costing(searched, -round(grammar.weight * TICKS * TICKS / UNTRAINED.scale)))
     if single.finals[0] != NEVER:
-        raise ValueError("the pattern matches empty text; make one of its pieces required")
-    return single, joined, arrays.to_automaton(parse)
+        raise InputError(path, None, "the pattern matches empty text; make a piece of it required")
+    return CompiledClass(
+        f"{path.parent.name}/{path.stem}",
+        grammar.kind or path.stem,
+        grammar.strength,
+        grammar.priority,
+        grammar.entity,
+        single,
+        _unmarked(parse - uncut),
+        arrays.to_automaton(parse),
+        _checked(transducer_of(pattern, writes, folding)) if writes or tests else NO_TRANSDUCER,
+    )
 
 
-def _spell_out(pattern: pynini.Fst, folding: Folding) -> pynini.Fst:
-    """Fold, count costs in ticks, and let each wildcard also take the characters named elsewhere.
+def _in_ticks(fst: pynini.Fst) -> pynini.Fst:
+    scaled = pynini.arcmap(fst, map_type="power", power=TICKS)
+    return pynini.arcmap(scaled, map_type="quantize", delta=1)
+
+
+def _erased(fst: pynini.Fst, labels: list[int]) -> pynini.Fst:
+    return relabelled(fst, dict.fromkeys(labels, 0), dict.fromkeys(labels, 0))
+
+
+def _spelled_out(fst: pynini.Fst) -> pynini.Fst:
+    """Let each wildcard of an acceptor also take the characters that are named elsewhere in it.
 
     After this a wildcard means "any other", so the acceptor can be made deterministic.
     """
-    if pattern.properties(pywrapfst.ACCEPTOR, True) != pywrapfst.ACCEPTOR:
-        raise ValueError("the pattern rewrites text; it must be an acceptor")
-    folds = list(folding.items())
-    fst = pynini.arcmap(pattern.relabel_pairs(folds, folds), map_type="power", power=TICKS)
-    fst = pynini.arcmap(fst, map_type="quantize", delta=1)
-    arcs = [(state, arc) for state in fst.states() for arc in fst.arcs(state)]
+    labels = sorted(arrays.labels_of(fst))
     named: dict[int, list[int]] = {}
-    for label in sorted({arc.ilabel for _, arc in arcs}):
-        if 0 < label < RESERVED:
-            named.setdefault(wildcard(category(chr(label))), []).append(label)
-    for state, arc in arcs:
-        for label in named.get(arc.ilabel, ()):
-            fst.add_arc(state, pywrapfst.Arc(label, label, arc.weight, arc.nextstate))
+    for label in labels:
+        if label < RESERVED and (own := wildcard(category(chr(label)))) in labels:
+            named.setdefault(own, []).append(label)
+    for state in fst.states() if named else ():
+        for arc in list(fst.arcs(state)):
+            for label in named.get(arc.ilabel, ()):
+                fst.add_arc(state, pywrapfst.Arc(label, label, arc.weight, arc.nextstate))
     return _minimal(fst)
 
 
 def _unmarked(parse: pynini.Fst) -> Automaton:
-    erased = [(mark, 0) for mark in MARKS]
-    automaton = arrays.to_automaton(_minimal(parse.relabel_pairs(erased, erased)))
-    if np.abs(automaton.arcs["cost"]).max(initial=0) >= NEVER:
-        raise ValueError(f"a cost is over {NEVER // TICKS} nats")
-    return automaton
+    return _checked(arrays.to_automaton(_minimal(_erased(parse, [*MARKS]))))
 
 
 def _minimal(fst: pynini.Fst) -> pynini.Fst:
     return pynini.determinize(fst.rmepsilon()).minimize().arcsort()
+
+
+def _checked(automaton: Automaton) -> Automaton:
+    if np.abs(np.append(automaton.arcs["cost"], automaton.finals.min())).max() > NEVER:
+        raise ValueError(
+            f"a cost or the weight is too large; keep them within {NEVER // 1024} nats"
+        )
+    return automaton

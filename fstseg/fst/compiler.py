@@ -93,7 +93,16 @@ def _sources(family: Path) -> list[bytes]:
                 texts.append(path.read_bytes())
                 imported = (family.parent / m.decode() for m in _IMPORTED_FAMILY.findall(texts[-1]))
                 folders += sorted(set(imported) - set(folders))
-    compiler = ("fst/class_compiler.py", "fst/grammar.py", "fst/examples.py", "model/classes.py")
+    own = (
+        "class_compiler",
+        "class_transducer",
+        "grammar",
+        "conditions",
+        "foreign",
+        "dead_patterns",
+        "examples",
+    )
+    compiler = [*(f"fst/{name}.py" for name in own), "model/classes.py"]
     return texts + [(Path(__file__).parents[1] / name).read_bytes() for name in compiler]
 
 

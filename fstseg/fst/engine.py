@@ -19,8 +19,9 @@ import regex
 
 from fstseg.errors import FstsegError
 from fstseg.fst import arrays, transducers
+from fstseg.fst.forced import ForcedClass, forced_words
 from fstseg.model.character_costs import CharacterCosts
-from fstseg.model.classes import LONGEST_GAP, LONGEST_MATCH, Strength, wildcard
+from fstseg.model.classes import LONGEST_MATCH, Strength, wildcard
 from fstseg.model.dtypes import FIRST_CLASS, FIRST_WORD, OPEN_LABEL, SPACE_LABEL
 from fstseg.model.ngrams import END, SPECIAL_TOKENS
 from fstseg.model.pack import kinds_by_label, tokens_by_label
@@ -68,6 +69,11 @@ class Engine:
             for number, machine in enumerate(model.machines)
             if machine.name in scoring.machines
         ]
+        self._forced = {
+            label: ForcedClass(machine.owner)
+            for label, machine, _, _ in self._machines
+            if machine.strength is Strength.FORCED
+        }
         self._g, self._priors = (
             transducers.ngram_acceptor(model.ngrams),
             model.ngrams.priors.tolist(),
@@ -115,7 +121,7 @@ class Engine:
                 forced[span[0]][derivation.label].append(span[1])
             elif span[1] - span[0] <= LONGEST_MATCH:
                 (listed if strength is Strength.SURE else guessed)[span].append(derivation)
-        _fix_leftmost_longest(forced, fixed)
+        fixed |= forced_words(forced, self._forced, clusters, line, set(gates))
         walls = {edge for span in fixed for edge in span}
         closed |= {at for start, end in fixed for at in range(start + 1, end)}
 
@@ -200,19 +206,3 @@ def _matches(
             int(float(paths.weight())),
         )
         paths.next()
-
-
-def _fix_leftmost_longest(forced: dict[int, dict[int, list[int]]], fixed: dict[Span, int]) -> None:
-    walls = sorted(start for start, _ in fixed)
-    free = 0
-    for start in sorted(forced):
-        wall = next((at for at in walls if at >= start), math.inf)
-        reaches = []
-        for label, ends in forced[start].items():
-            reach = start
-            for end in sorted(ends):
-                reach = end if end - reach <= LONGEST_GAP and end <= wall else reach
-            reaches.append((reach, -label))
-        reach, minus_label = max(reaches)
-        if free <= start < reach:
-            fixed[start, reach], free = -minus_label, reach

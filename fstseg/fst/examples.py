@@ -1,51 +1,145 @@
-"""Run the examples in `NAME.txt` against the class compiled from `NAME.py`.
+"""Check the examples in `NAME.txt`: against the class itself, and then in the real segmenter.
 
     # A comment.
-    + 2024|年 3|月 = 2024-03    Accepted, with this best parse and this value.
+    + 2024|年 3|月 = 2024-03    A match, with this best parse and this value.
     + 朋友|{们}                 A space is a CUT, `|` is a PART, and braces hold an affix.
-    + 5 ␣ kg                    `␣` is whitespace in the text.
-    - 十分                      Not accepted.
+    + 5 ␣ kg = 5 kg             `␣` is whitespace in the text. A unit may follow the value.
+    + 应在«十五 日»内 = 15       The match is between the marks, and the rest is its context.
+    - 十分                      No match.
 
 The value is optional, and `none` says that there is none. Two parses that tie for best are an
 error, since nothing would settle which of them users see.
 """
 
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import pynini
 import regex
 
-from fstseg.annotate.values import value_of
+from fstseg.annotate.tokens import Token
 from fstseg.errors import InputError
 from fstseg.files.lines import read_lines
 from fstseg.fst import arrays
-from fstseg.fst.grammar import literal, marked_anywhere
-from fstseg.model.classes import AFFIX_LABEL, CUT_LABEL, PART_LABEL, CompiledClass, wildcard
+from fstseg.fst.grammar import FORCED, GUESS, literal, marked_anywhere
+from fstseg.model.classes import (
+    AFFIX_LABEL,
+    CONDITIONS,
+    CUT_LABEL,
+    PART_LABEL,
+    CompiledClass,
+    wildcard,
+)
 from fstseg.text.characters import Category, Folding, category
 
-_EXAMPLE = regex.compile(r"(?<sign>[-+])\s+(?<parse>.+?)(?:\s+=\s+(?<value>\S+))?")
+Tokenize = Callable[[str], Sequence[Token]]
+
+_EXAMPLE = regex.compile(
+    r"(?<sign>[-+])\s+(?:(?<before>.*)«(?<parse>.+)»(?<after>.*?)|(?<parse>.+?))"
+    r"(?:\s+=\s+(?<value>.+))?"
+)
 _UNMARKED = str.maketrans("␣", " ", " |{}")
 
 
-def check_examples(grammar_path: Path, compiled: CompiledClass, folding: Folding) -> int:
-    """Check the examples beside a grammar, if it has any, and return how many there are."""
+class Example(NamedTuple):
+    path: Path
+    line: int
+    matches: bool  # False for a counter-example.
+    before: str
+    parse: str
+    after: str
+    value: str | None
+
+    @property
+    def text(self) -> str:
+        return self.parse.translate(_UNMARKED)
+
+    def error(self, problem: str) -> InputError:
+        return InputError(self.path, self.line, problem)
+
+
+def examples_of(grammar_path: Path) -> Iterator[Example]:
+    """Those beside a grammar, if it has any."""
     path = grammar_path.with_suffix(".txt")
-    if not path.exists():
-        return 0
-    parser, count = _Parser(compiled, folding), 0
-    for number, line in enumerate(map(str.strip, read_lines(path)), 1):
-        if line and not line.startswith("#"):
-            if problem := _problem(line, parser):
-                raise InputError(path, number, problem)
-            count += 1
-    return count
+    for number, line in enumerate(map(str.strip, read_lines(path) if path.exists() else ()), 1):
+        if found := _EXAMPLE.fullmatch(line):
+            sign, before, parse, after, _ = found.groups("")
+            before, after = (context.replace("␣", " ") for context in (before, after))
+            yield Example(path, number, sign == "+", before, parse, after, found["value"])
+        elif line and not line.startswith("#"):
+            problem = "start the line with '+ ' for an example, '- ' for a counter-example, or '#'"
+            raise InputError(path, number, problem)
+
+
+def check_examples(grammar_path: Path, compiled: CompiledClass, folding: Folding) -> int:
+    """Check how the class parses its examples, and return how many there are."""
+    parser, examples = _Parser(compiled, folding), list(examples_of(grammar_path))
+    has_conditions = np.isin(compiled.labels, CONDITIONS).any()
+    for example in examples:
+        text, parses = example.text, parser.best(example.text)
+        if not example.matches:
+            if parses and not has_conditions:  # Only the segmenter can test those.
+                raise example.error(f"'{text}' should be refused, but parses as '{parses[0]}'")
+        elif not parses:
+            raise example.error(f"the grammar does not accept '{text}'")
+        elif len(parses) > 1:
+            raise example.error(f"'{parses[0]}' and '{parses[1]}' tie; give one of them a cost")
+        elif parses != [example.parse]:
+            raise example.error(f"the best parse is '{parses[0]}', not '{example.parse}'")
+    return len(examples)
+
+
+class Loss(NamedTuple):
+    error: InputError
+    only_cut: bool  # Whether the match still has its kind, or is only a guess's.
+
+
+def lost_examples(
+    grammar_path: Path, compiled: CompiledClass, tokenize: Tokenize
+) -> Iterator[Loss]:
+    """The examples that a segmenter cuts otherwise, or gives another kind. A wrong value raises.
+
+    A guess is only asked for its cut, since a listed word or the tagger has the say on its kind.
+    """
+    has_conditions = np.isin(compiled.labels, CONDITIONS).any()
+    for example in examples_of(grammar_path):
+        start, end = len(example.before), len(example.before + example.text)
+        tokens = tokenize(example.before + example.text + example.after)
+        tokens = [token for token in tokens if start < token.end and token.start < end]
+        match = tokens[0].whole or tokens[0]
+        is_found = (match.start, match.end, match.kind) == (start, end, compiled.kind)
+        shown = " ".join(f"{token.text}/{token.kind}" for token in tokens)
+        if not example.matches:
+            if is_found and has_conditions:
+                problem = f"'{example.text}' should be refused, but gives {shown}"
+                yield Loss(example.error(problem), only_cut=False)
+            continue
+        if is_found:
+            _check_value(example, match)
+        has_kind = is_found or compiled.strength is GUESS
+        if " " not in example.parse and [token.text for token in tokens] != [example.text]:
+            remedy = "a higher priority" if compiled.strength is FORCED else "a weight, or FORCED"
+            yield Loss(example.error(f"the segmenter gives {shown}; try {remedy}"), has_kind)
+        elif not has_kind:
+            remedy = "a higher priority, and FORCED if the other class is"
+            yield Loss(example.error(f"the segmenter gives {shown}; try {remedy}"), has_kind)
+
+
+def _check_value(example: Example, match: Token) -> None:
+    value = "none" if match.value is None else str(match.value)
+    with_unit = f"{value} {match.unit or 'none'}"
+    if example.value not in (None, value, with_unit):
+        shown = with_unit if " " in example.value else value
+        raise example.error(f"the value of '{example.text}' is {shown}, not {example.value}")
 
 
 class _Parser:
     """Finds the parses of a text, and writes them as the examples do."""
 
     def __init__(self, compiled: CompiledClass, folding: Folding) -> None:
-        self.kind, self.folding = compiled.kind, folding
+        self.folding = folding
         self.fst = arrays.from_automaton(compiled.parse).arcsort()
         self.named = set(compiled.parse.arcs["label"].tolist())
 
@@ -69,26 +163,3 @@ def _written(labels: str, clusters: list[str]) -> str:
     signs = {chr(CUT_LABEL): " ", chr(PART_LABEL): "|", chr(AFFIX_LABEL): chr(AFFIX_LABEL)}
     written = "".join(signs.get(label) or next(text) for label in labels)
     return regex.sub(f"{AFFIX_LABEL:c}(.*?){AFFIX_LABEL:c}", r"{\1}", written)
-
-
-def _problem(line: str, parser: _Parser) -> str | None:
-    """What is wrong with one example, if anything."""
-    example = _EXAMPLE.fullmatch(line)
-    if not example:
-        return "start the line with '+ ' for an example, '- ' for a counter-example, or '#'"
-    expected = example["parse"]
-    text = expected.translate(_UNMARKED)
-    parses = parser.best(text)
-    if example["sign"] == "-":
-        return f"'{text}' should be refused, but parses as '{parses[0]}'" if parses else None
-    if not parses:
-        return f"the grammar does not accept '{text}'"
-    if len(parses) > 1:
-        return f"'{parses[0]}' and '{parses[1]}' tie; give one of them a cost"
-    if parses != [expected]:
-        return f"the best parse is '{parses[0]}', not '{expected}'"
-    value = value_of(parser.kind, text.translate(parser.folding))
-    shown = "none" if value is None else str(value)
-    if example["value"] not in (None, shown):
-        return f"the value of '{text}' is {shown}, not {example['value']}"
-    return None

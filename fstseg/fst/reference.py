@@ -51,7 +51,7 @@ class ReferencePipeline(Pipeline):
 
     def tokenize(self, text: str, constraints: bytes | None = None) -> list[Token]:  # type: ignore[override]
         words, text = self._words(text, constraints), str.__str__(text)
-        path = path_through(self.decoder.tables, text, [(word.end, word.label) for word in words])
+        path = path_through(self.path_tables, text, [(word.end, word.label) for word in words])
         return tokens_along(text, path, self.annotator)
 
     def _refuse(self, *_arguments: object, **_options: object) -> NoReturn:

@@ -27,7 +27,7 @@ class Alphabet:
             [
                 model.characters.characters,  # First, so that common characters share cache lines.
                 code_points("".join(model.lexicon.words)),
-                *(compiled.parse.arcs["label"] for compiled in model.classes),
+                *(compiled.labels for compiled in model.classes),
             ]
         ).astype(np.int64)
         named = mentioned[np.sort(np.unique(mentioned, return_index=True)[1])]

@@ -10,6 +10,7 @@ from fstseg.text.characters import Category, category
 from fstseg.text.clusters import EMOJI_MAKERS
 
 BEGIN, MIDDLE, END, ALONE = range(4)
+_AROUND_DOT = {Category.HAN}, {Category.HAN, Category.LETTER}  # Between these, ． is a name's dot.
 
 
 class Line(NamedTuple):
@@ -43,6 +44,9 @@ class CharacterCosts:
     def read(self, clusters: list[str], weighted: bool) -> Line:
         alphabet, symbols = self._alphabet, [self._symbol(cluster) for cluster in clusters]
         categories = [Category(kind) for kind in alphabet.categories[symbols]]
+        for at in range(1, len(clusters) - 1):
+            if clusters[at][0] == "．" and {categories[at - 1], categories[at + 1]} in _AROUND_DOT:
+                symbols[at] = self._symbol("·")
         named = alphabet.labels[symbols].tolist()
         labels = [label or wildcard(Category.OTHER) for label in named]  # NUL would be epsilon.
         padded = [Category.SPACE, *symbols, Category.SPACE]

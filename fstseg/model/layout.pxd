@@ -4,6 +4,7 @@
 #   two symbols ------------------------------pairs------> Pair          costs, two-character word
 #   base + symbol ----------------------------edges------> Edge          longer words
 #   symbol --columns--> column; state + column --steps---> Step          the class automata
+#   machine --transducer--> Node ----------moves--------> Move          their outputs and conditions
 #   label ------------------------------------entries----> Entry         kind, and token in G
 #   history, token ---------------------------ngrams-----> Ngram         G, with `histories`
 #
@@ -54,6 +55,11 @@ cdef enum:  # Bits of a parse.
     CUT_MARK = 2
     AFFIX_MARK = 4
 
+cdef enum:  # What a move that names no symbol does. Those below CAPITAL read any of a category.
+    CAPITAL = 7
+    AHEAD, NOT_AHEAD, BEHIND, NOT_BEHIND, NO_INPUT
+    COPY = 0x10FF00         # As an output: the cluster that the move reads.
+
 # Costs are for a place in a word; standing alone costs nothing. They are stored raised, so that
 # none is negative and three add up in the 16-bit lanes of one integer: see `lanes`.
 cdef struct Places:
@@ -94,13 +100,29 @@ cdef struct Entry:
     int16_t surprisal       # The word's cost under the unigram model.
     uint16_t kind
 
+cdef struct Node:           # A state of a transducer. Its moves end where the next node's begin.
+    uint32_t first, named   # Its first move, and the first of those that name a symbol.
+    int32_t final
+
+cdef struct Move:
+    Symbol symbol
+    int16_t cost
+    uint32_t output         # A code point, or 0. For a condition, the first node of its pattern.
+    uint32_t target
+
 cdef struct Machine:        # One acceptor of a class.
     uint32_t start, parse   # States: its own start, and that of the class's parse automaton.
     uint32_t columns        # Where its row of `columns` begins.
-    uint16_t strength, entity
+    uint32_t transducer     # The first node of the class's, or 0.
+    uint8_t strength, entity
+    uint8_t has_cuts        # Whether the class has matches of several tokens.
+    uint8_t yields          # Whether, though forced, it lets other classes name its words.
 
 cdef struct Filter:         # For one symbol and 64 machines: which can have it at each place.
     uint64_t at[FILTERED]
+
+cdef struct RunFilter:      # Likewise: which can have it after the run that opens their match.
+    uint64_t after_digits, after_letters
 
 cdef struct ClusterStep:
     uint8_t state, joins, makes_emoji

@@ -1,6 +1,6 @@
 from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
-from fstseg.model.layout cimport FIRST_CLASS, NEVER, Index, Step, Symbol, follow
+from fstseg.model.layout cimport DIGIT, FIRST_CLASS, LETTER, NEVER, Index, Step, Symbol, follow
 from fstseg.model.tables cimport Tables
 
 
@@ -36,6 +36,21 @@ cdef inline uint64_t may_start(Tables tables, Index bank, const Symbol* symbols)
         & tables.filters[row + symbols[1]].at[1]
         & tables.filters[row + symbols[2]].at[2]
     )
+
+cdef inline uint64_t may_pass_run(Tables tables, Index bank, const Symbol* symbols) noexcept nogil:
+    """Likewise for those that can take what follows the run of digits or letters here, if any.
+
+    This spares a plain English word the machines of URLs, e-mail addresses and codes.
+    """
+    cdef Index shape = tables.characters[symbols[0]].shape, size = 1
+    if shape != DIGIT and shape != LETTER:
+        return ~(<uint64_t> 0)
+    while tables.characters[symbols[size]].shape == shape:
+        size += 1
+    cdef Index row = bank * tables.symbol_count + symbols[size]
+    if shape == DIGIT:
+        return tables.run_filters[row].after_digits
+    return tables.run_filters[row].after_letters
 
 cdef inline Index kind_of(Tables tables, uint32_t label) noexcept nogil:
     return tables.entries[label].kind

@@ -39,7 +39,7 @@ RAREST_COMMON = cython.declare(Index, 13)  # A surprisal in nats: about twice in
 class MachineFacts(NamedTuple):
     kind: int
     guesses: bool
-    is_forced: bool
+    is_forced: bool  # And does not yield its words' kind to other classes.
     finds_entities: bool
 
 
@@ -49,7 +49,7 @@ def machine_facts(tables: Tables) -> list[MachineFacts]:
         MachineFacts(
             machine_kind(tables, number),
             tables.machines[number].strength == GUESS,
-            tables.machines[number].strength == FORCED,
+            tables.machines[number].strength == FORCED and not tables.machines[number].yields,
             tables.machines[number].entity != 0,
         )
         for number in range(tables.machine_count)

@@ -10,7 +10,12 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import TypeVar
 
-from fstseg.model import registry
+from fstseg.model import container, registry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fstseg.model.classes import Automaton, CompiledClass
+    from fstseg.model.parameters import Parameters
 
 Data = TypeVar("Data", bytes, memoryview, bytes | memoryview)
 
@@ -24,6 +29,52 @@ def model_parts(parts: Mapping[str, Data]) -> dict[str, Data | bytes]:
     if converted.keys() != parts.keys():
         converted[registry.ORIGIN_NAME] = registry.DEFAULT.encode()
     return converted
+
+
+def with_values(parameters: "Parameters") -> "Parameters":
+    """In format 1, classes were acceptors, and values came from code that knew our own.
+
+    So each of those gets the transducer of the default model's class of that name. A match that
+    this would refuse still holds, but has no value.
+    """
+    if all(compiled.transducer for compiled in parameters.classes):
+        return parameters
+
+    from dataclasses import replace
+
+    shipped, _ = container.read(registry.path_of(registry.DEFAULT))
+    classes = [
+        each if each.transducer else replace(each, transducer=_transducer_for(each, shipped))
+        for each in parameters.classes
+    ]
+    return replace(parameters, classes=classes)
+
+
+def _transducer_for(old: "CompiledClass", shipped: Mapping[str, memoryview]) -> "Automaton":
+    import numpy as np
+
+    from fstseg.model import classes
+    from fstseg.model.parameters import class_part
+    from fstseg.model.scoring import NEVER
+    from fstseg.text.characters import Category
+
+    part = shipped.get(f"parts/{class_part(old)}")
+    today = classes.CompiledClass.decode(bytes(part)) if part else old
+    if today.kind != old.kind or today.transducer is None or not len(today.transducer.arcs):
+        return classes.NO_TRANSDUCER
+    # One more state takes any text at a high cost, and writes nothing.
+    last = len(today.transducer.finals)
+    rows = [
+        (0, 0, last, NEVER - 1, 0),
+        *((last, classes.wildcard(c), last, 0, 0) for c in Category),
+    ]
+    arcs = np.sort(np.append(today.transducer.arcs, np.array(rows, classes.WRITING_ARC)))
+    return classes.Automaton(arcs, np.append(today.transducer.finals, np.int32(0)))
+
+
+def token_structure(structure: tuple[object, ...]) -> tuple[object, ...]:
+    """In format 1, a pickled token had parts, a lemma and a value, but no unit."""
+    return (*structure, None)[:4]
 
 
 def rule_file(text: str) -> tuple[str, str | None, int]:

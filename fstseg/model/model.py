@@ -108,7 +108,8 @@ class Model:
         from fstseg.model.parameters import Parameters
 
         with self.reading():
-            return Parameters.decode({name: bytes(data) for name, data in self.parts.items()})
+            parameters = Parameters.decode({n: bytes(data) for n, data in self.parts.items()})
+            return migration.with_values(parameters)
 
     @functools.cached_property
     def folding(self) -> Mapping[int, int]:

@@ -1,8 +1,8 @@
 from libc.stdint cimport uint16_t, uint32_t
 
 from fstseg.model.layout cimport (
-    Character, ClusterStep, Edge, Entry, Filter, Hash, History, Index, Machine, Ngram, Pair, Places,
-    Step, Symbol,
+    Character, ClusterStep, Edge, Entry, Filter, Hash, History, Index, Machine, Move, Ngram, Node,
+    Pair, Places, RunFilter, Step, Symbol,
 )
 
 
@@ -22,8 +22,11 @@ cdef class Tables:
     cdef const Entry* entries
     cdef const Machine* machines
     cdef const Filter* filters
+    cdef const RunFilter* run_filters
     cdef const uint16_t* columns
     cdef const Step* steps
+    cdef const Node* nodes
+    cdef const Move* moves
     cdef const Ngram* unigrams
     cdef const Ngram* ngrams
     cdef const History* histories

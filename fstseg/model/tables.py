@@ -10,10 +10,13 @@ from collections.abc import Mapping
 
 import cython
 from cython.cimports.fstseg.model.layout import (
+    AHEAD,
+    COPY,
     END_TOKEN,
     FIRST_CLASS,
     FIRST_WORD,
     JOININGS,
+    NO_INPUT,
     NUMERAL,
     OTHER,
     SHAPES,
@@ -26,16 +29,19 @@ from cython.cimports.fstseg.model.layout import (
     History,
     Index,
     Machine,
+    Move,
     Ngram,
+    Node,
     Pair,
     Places,
+    RunFilter,
     Step,
     Symbol,
     base_of,
 )
 from cython.cimports.libc.stdint import uint16_t, uint32_t
 
-LAYOUT = 9  # Raise it when a packed table changes: older files are then packed anew on load.
+LAYOUT = 10  # Raise it when a packed table changes: older files are then packed anew on load.
 
 BLOCK = cython.declare(cython.int, 256)
 
@@ -51,6 +57,7 @@ class Tables:
         _open_characters(self)
         _open_lexicon(self)
         _open_classes(self)
+        _open_transducers(self)
         _open_ngrams(self)
 
 
@@ -133,6 +140,10 @@ def _open_classes(t: Tables) -> None:
     t.filters = cython.cast(
         cython.pointer[Filter], _sized(t, "filters", cython.sizeof(Filter), banks * t.symbol_count)
     )
+    t.run_filters = cython.cast(
+        cython.pointer[RunFilter],
+        _sized(t, "run_filters", cython.sizeof(RunFilter), banks * t.symbol_count),
+    )
     last_column: uint16_t = 3  # The marks' columns come first.
     for i in range(t.column_count):
         last_column = max(last_column, t.columns[i])
@@ -144,6 +155,29 @@ def _open_classes(t: Tables) -> None:
         _require(machine.columns + t.symbol_count <= t.column_count, "machines")
     for i in range(count):
         _require(t.steps[i].state <= last_state, "steps")
+
+
+@cython.cfunc
+def _open_transducers(t: Tables) -> None:
+    nodes: Index = 0
+    moves: Index = 0
+    t.nodes = cython.cast(
+        cython.pointer[Node], _view(t, "nodes", cython.sizeof(Node), cython.address(nodes))
+    )
+    t.moves = cython.cast(
+        cython.pointer[Move], _view(t, "moves", cython.sizeof(Move), cython.address(moves))
+    )
+    nodes -= 1  # The last only says where the moves end.
+    for i in range(t.machine_count):
+        _require(t.machines[i].transducer < nodes, "machines")
+    for i in range(nodes):
+        node = t.nodes + i
+        _require(node.first <= node.named <= node[1].first <= moves, "nodes")
+        for k in range(node.first, node[1].first):
+            move = t.moves + k
+            is_condition = k < node.named and move.symbol >= AHEAD and move.symbol != NO_INPUT
+            _require(move.output < nodes if is_condition else move.output <= COPY, "moves")
+            _require(move.target < nodes, "moves")
 
 
 @cython.cfunc

@@ -19,6 +19,8 @@ Folding = Mapping[int, int]
 CODE_POINTS = sys.maxunicode + 1
 SENTENCE_MARKS = "，；：？！（）"  # Never folded to ASCII: 1,000 is a number and 1，000 is not.
 
+NAME_DOTS = "‧・･•∙⋅"  # What keyboards and code pages put in place of ·.
+
 
 class Category(enum.IntEnum):
     """The coarse type of a character. No word boundary falls between two digits or two letters."""
@@ -71,11 +73,13 @@ def code_points(text: str) -> NDArray[np.uint32]:
 
 
 def build_folding(variants: Mapping[str, str]) -> dict[int, int]:
-    """Fold width, case and digits, then `variants`, such as Traditional to Simplified."""
+    """Fold width, case, digits and dots, then `variants`, such as Traditional to Simplified."""
 
     def step(character: str) -> str:
         if character in SENTENCE_MARKS:
             return character
+        if character in NAME_DOTS:
+            return "·"
         if character.isdecimal():
             return str(unicodedata.decimal(character))
         if unicodedata.decomposition(character).startswith("<wide>") or (

@@ -1,4 +1,4 @@
-"""Pieces of addresses. They are ASCII, so an address stops where Chinese text resumes."""
+"""Pieces of addresses and codes. They are ASCII, so a match stops where Chinese text resumes."""
 
 import string
 
@@ -6,6 +6,7 @@ from fstseg.fst.grammar import Fst, one_of, repeat
 
 LETTERS = string.ascii_lowercase
 ALPHANUMERIC = LETTERS + string.digits
+PROVINCES = "京津沪渝冀豫云辽黑湘皖鲁新苏浙赣鄂桂甘晋蒙陕吉闽贵粤青藏川宁琼"  # On number plates.
 
 
 def label() -> Fst:

@@ -1,36 +1,82 @@
-"""Numbers, in Arabic, Chinese and financial numerals.
+"""Numbers, in Arabic, Chinese and financial numerals. Each writes its value as arithmetic.
 
-    digits, between              runs of digits; the numbers of a range
+    digits, between, written     figures: 007; 1 to 12; 47,065
     digit_names, spoken_between  the same in Chinese: 二〇三一; 一 to 十二
-    cardinal                     四万七千零六十五, 壹佰贰拾
+    cardinal, financial          四万七千零六十五; 壹佰贰拾
     whole, approximate, decimal  what the classes of those kinds match, without a sign
     number, plain                any of the three; a smaller set for use in compounds
     minus, signed                a minus sign; a number with an optional sign
 
-Folding has already made full-width digits ASCII, and 萬, 兩 and 貳 Simplified.
+From `cardinal` down they write one operand, such as ((4)×10000+(7×1000+0+6×10+5)), so a class can
+go on to multiply or divide it. Folding has made full-width digits ASCII, and 萬 and 兩 Simplified.
 """
 
+from functools import cache
+
 from fstseg.fst.grammar import (
+    ANY_DIGIT,
+    ANY_HAN,
+    ANY_LETTER,
+    ANY_SPACE,
     CUT,
     PART,
     Fst,
     Pattern,
     any_of,
     costing,
+    delete,
+    doubtful,
     excluding,
+    followed_by,
+    insert,
+    limited_to,
+    mapping,
+    not_preceded_by,
     one_of,
     optional,
     repeat,
+    respelled,
+    rewrite,
+    spelling,
+    valueless,
 )
 
+from ._marks import SPACE, gap, together
+from ._neighbours import chinese_word
+
+FIGURES = "0123456789"
 ZEROS = "零〇○"
 ONES = "一二三四五六七八九"
-POINTS = ".·"  # Newspapers set the decimal point in the middle of the line.
 FINANCIAL = "壹贰叁肆伍陆柒捌玖"
+POINTS = ".·"  # Newspapers set the decimal point in the middle of the line.
+PLACES = {"十": 10, "百": 100, "千": 1000, "万": 10**4, "亿": 10**8, "兆": 10**12}
+PLACES |= {"拾": 10, "佰": 100, "仟": 1000}
+NUMERALS = FIGURES + ZEROS + ONES + "两廿卅" + "".join(PLACES)
+
+
+def operand(pattern: Pattern) -> Fst:
+    return insert("(") + pattern + insert(")")
+
+
+def plus(pattern: Pattern) -> Fst:
+    return insert("+") + pattern
+
+
+def times(factor: float) -> Fst:
+    return insert(f"×{factor}")
+
+
+def over(divisor: int) -> Fst:
+    return insert(f"÷{divisor}")
+
+
+def place(names: str) -> Fst:
+    """Any one of these places, as a multiplication."""
+    return mapping({name: f"×{PLACES[name]}" for name in names})
 
 
 def digits(least: int = 1, most: int | None = None) -> Fst:
-    return repeat(one_of("0123456789"), least, most)
+    return repeat(one_of(FIGURES), least, most)
 
 
 def between(low: int, high: int, width: int = 1) -> Fst:
@@ -38,65 +84,144 @@ def between(low: int, high: int, width: int = 1) -> Fst:
     return any_of(*(str(n).zfill(width) for n in range(low, high + 1)))
 
 
+def written() -> Fst:
+    """47065, 47,065."""
+    return (digits() | between(1, 999) + repeat(delete(",") + digits(3, 3))).optimize()
+
+
+def digit(names: str = ONES) -> Fst:
+    """The name of one digit, from one up."""
+    return mapping({name: n for n, name in enumerate(names, 1)})
+
+
 def digit_names(least: int = 1, most: int = 18) -> Fst:
     """Digits read one by one: 二〇三一. Any of them may start a match, so the length is bounded."""
-    return repeat(one_of(ZEROS + ONES), least, most)
+    return repeat(digit() | rewrite(one_of(ZEROS), "0"), least, most)
+
+
+def typed_digit_names(least: int, most: int) -> Fst:
+    """The same, as typed by those who have no 〇: 二００一."""
+    return digit() + repeat(digit_names(1, 1) | "0", least - 1, most - 1)
 
 
 def spoken_between(low: int, high: int) -> Fst:
     """The Chinese numbers from `low` to `high`, which lie between 1 and 99."""
-    tens = ["", "十", *(digit + "十" for digit in ONES[1:])]
+    tens = ["", "十", *(name + "十" for name in ONES[1:])]
     names = [ten + one for ten in tens for one in ["", *ONES]]
-    return any_of(*names[low : high + 1])
+    return mapping({names[n]: n for n in range(low, high + 1)})
 
 
+def two() -> Fst:
+    return rewrite("两", "2")
+
+
+def _last_digit(name: Fst, worth: int) -> Fst:
+    """The 五 of 两万五, which is worth a tenth of the place before. But 两百一晚 is 200 a night."""
+    one = limited_to(name, one_of("1一")) + doubtful(followed_by(chinese_word()))
+    return costing(one | excluding(name, one_of("1一")), 0.5) + times(worth)
+
+
+def _group(name: Fst, factor: Fst, places: tuple[str, str, str], figures: bool = False) -> Fst:
+    """Below ten thousand, and with a place. A 零, or the 一 of 一十, may be left out.
+
+    `factor` is a digit that may also be 两. With `figures`, the last places may be written so.
+    """
+    ten, hundred, thousand = map(place, places)
+    zero = delete(one_of(ZEROS))
+    spoken = excluding(name, digits())
+    tens = (spoken | insert("1")) + ten + optional(plus(spoken))
+    if figures:
+        tens |= between(10, 99) | between(1, 9) + place("十")
+    below_100 = optional(zero) + tens | zero + name
+    hundreds = factor + hundred + optional(plus(below_100 | _last_digit(name, 10)))
+    rest = optional(zero) + hundreds | below_100 | _last_digit(name, 100)
+    if figures:
+        rest |= digits(3, 3)
+    thousands = factor + thousand + optional(plus(rest))
+    return (excluding(tens, digits()) | hundreds | thousands).optimize()
+
+
+def _myriads(first: Fst, group: Fst, name: Fst) -> Fst:
+    """Groups count 万, 亿 and 兆, from the largest down. `first` is the one that opens the number.
+
+    A lone `name` of a digit is a group only after 零, or before a place.
+    """
+    zero = delete(one_of(ZEROS))
+    units = plus(operand(optional(zero) + group | zero + name))
+    count = plus(operand(optional(zero) + (group | name | two())))
+    wan = place("万") + optional(units | plus(_last_digit(name, 1000)))
+    # 一亿五千 may be short for 一亿五千万.
+    short = doubtful(followed_by(repeat(one_of(NUMERALS.replace("零", "")))))
+    yi = place("亿") + optional(count + wan | short + units | plus(_last_digit(name, 10**7)))
+    # Alone, 兆 is a million in 100兆宽带. The 万 of 一万二千亿 is worth as much as a true 兆.
+    zhao = (place("兆") | rewrite("万", f"×{10**12}")) + count + yi
+    zhao |= place("万") + yi
+    return operand(operand(first) + optional(wan | yi | zhao)).optimize()
+
+
+@cache
+def _spoken_group() -> Fst:
+    return _group(digit(), digit() | two(), ("十", "百", "千"))
+
+
+@cache
 def cardinal() -> Fst:
-    """四万七千零六十五, 两万五, 廿三, 壹佰贰拾."""
-    everyday = _myriads(one_of(ONES), one_of(ONES + "两"), "十", "百", "千")
-    digit = one_of(FINANCIAL + "参")  # Taiwan writes 參 for 叁.
-    financial = _myriads(digit, digit, "拾", one_of("佰百"), one_of("仟千"))
-    return (
-        everyday
-        | one_of("廿卅") + optional(one_of(ONES))
-        | any_of("零", "百万", "百亿", "千亿", "万亿")
-        | excluding(financial, one_of("参肆伍陆拾"))  # Alone, these are other words.
-    ).optimize()
+    """四万七千零六十五, 两万五, 廿三, 百二十."""
+    group = _spoken_group()
+    everyday = excluding(_myriads(group | digit() | two(), group, digit()), "两")
+    scores = mapping({"廿": 20, "卅": 30}) + optional(plus(digit()))
+    without_one = insert("100+") + delete("百") + excluding(spoken_between(20, 99), "八十")
+    large = insert("1") + (place("百") + place("万") | place("百千万") + place("亿"))
+    return (everyday | operand(scores | without_one | large | rewrite("零", "0"))).optimize()
 
 
-def _myriads(digit: Fst, factor: Fst, ten: Pattern, hundred: Pattern, thousand: Pattern) -> Fst:
-    """Places count up to a thousand, and then again before 万 and 亿. `factor` admits 两."""
-    zero = one_of(ZEROS)
-    tens = optional(digit) + ten + optional(digit) | digit
-    hundreds = factor + hundred + optional(tens | zero + digit) | tens
-    thousands = (factor + thousand + optional(hundreds | zero + tens) | hundreds).optimize()
-    rest = optional(zero) + thousands
-    myriads = (thousands | factor) + "万" + optional(rest) | thousands
-    return (myriads | factor) + optional(optional("万") + "亿" + optional(optional(zero) + myriads))
+@cache
+def financial() -> Fst:
+    """壹佰贰拾. Alone, some of its numerals are other words."""
+    name = digit(FINANCIAL) | rewrite("参", "3")  # Taiwan writes 參 for 叁.
+    group = _group(name, name, ("拾", "佰百", "仟千"))
+    numbers = _myriads(group | name, group, name)
+    return excluding(numbers, one_of("参肆伍陆拾"))
 
 
-def written() -> Fst:
-    """47065, 47,065."""
-    return digits() | between(1, 999) + repeat("," + digits(3, 3))
+def _marked(number: Fst) -> Fst:
+    """With a mark, or a space, wherever figures and characters meet: 3|万|5|千, 1.5 亿."""
+    figures = one_of(FIGURES) + repeat(one_of(FIGURES + ",.·"), 0)
+    characters = repeat(one_of(NUMERALS.lstrip(FIGURES) + "点"))
+    meet = delete(together())
+    runs = optional(characters + meet) + figures + repeat(meet + characters + meet + figures, 0)
+    return respelled(runs + optional(meet + characters), number)
 
 
 def scale() -> Fst:
     """万, 千万, 万亿."""
-    return optional(one_of("十百千")) + one_of("万亿") | "万亿"
+    return optional(place("十百千")) + place("万亿") | place("万") + place("亿")
 
 
-def _scaled(figures: Fst) -> Fst:
-    # A bare 千 costs a little, so that 5千米 is five kilometres.
-    return figures + optional(PART + (scale() | costing(one_of("百千"), 0.2)))
+def _small_scale() -> Fst:
+    """A bare 千 costs a little, so that 5千米 is five kilometres."""
+    return costing(place("百千"), 0.2)
 
 
+@cache
 def whole() -> Fst:
-    """47,065; 350万; 3万5千; 1亿2000万; 四万七千."""
-    hundreds, thousands = (digits(1, 1) + PART + place for place in "百千")
-    both = thousands + PART + hundreds
-    myriads = digits(1, 4) + PART + "万" + optional(PART + (digits(1, 4) | thousands | both))
-    myriads |= (thousands | both) + "万"
-    mixed = optional(digits(1, 4) + PART + "亿" + PART) + myriads | both
-    return (_scaled(written()) | mixed | cardinal()).optimize()
+    """47,065; 350万; 3千5; 4亿4,500万; 2兆5000亿; 四万七千."""
+    name = digit() | between(1, 9)
+    group = _group(name, digit() | two() | costing(between(1, 9), 0.2), ("十", "百", "千"), True)
+    first = group | digit() | two() | written()
+    figures = digits(2, 4) | between(1, 9) + delete(",") + digits(3, 3)
+    mixed = excluding(_myriads(first, group | figures, name), between(1, 9) + "十")
+    several = excluding(written(), digits(1, 1))
+    mixed |= operand(several + (place("十百千") + place("万亿") | _small_scale()))
+    # Spaces part thousands, but also numbers, unless a group opens with a zero: 12 000.
+    grouped = between(1, 999) + repeat(delete(SPACE) + digits(3, 3))
+    grouped = limited_to(grouped, _any_figures() + ANY_SPACE + "0" + _any_figures())
+    by_digit = operand(typed_digit_names(3, 4) + PART + place("万亿"))
+    return (_marked(mixed) | cardinal() | operand(grouped) | by_digit).optimize()
+
+
+def _any_figures() -> Fst:
+    return repeat(one_of(FIGURES + ANY_SPACE), 0)
 
 
 def few() -> Fst:
@@ -105,67 +230,97 @@ def few() -> Fst:
     return any_of("几", "一两", "两三", "三五", *neighbours)
 
 
+@cache
 def approximate() -> Fst:
-    """十几, 七八十, 数百万, 上千, 二十多, 300余万, 3万多."""
-    digit, large = one_of(ONES + "两"), one_of("万亿")
+    """十几, 七八十, 数百万, 上千, 二十多, 300余万, 3万多. These have no value."""
+    name, large = one_of(ONES + "两"), one_of("万亿")
     tens = optional(one_of(ONES)) + "十"
     guessed = (
         few() + optional(one_of("十百千")) + optional(large)
         | one_of("数上") + (one_of("百千") + optional(large) | optional("十") + large)
         | any_of("数十", "十数", "十数万")
-        | optional(digit + "百") + (tens + (few() | "来") | few() + "十") + optional(large)
+        | optional(name + "百") + (tens + (few() | "来") | few() + "十") + optional(large)
     )
-    hundreds = digit + "百" + optional(tens)
-    thousands = digit + "千" + optional(hundreds)
-    ends_in_zero = written() @ (repeat(one_of("0123456789,")) + "0")
+    hundreds = name + "百" + optional(tens)
+    thousands = name + "千" + optional(hundreds)
+    figures = spelling(written())
     round_number = tens | hundreds | thousands | optional(digits(1, 1) + PART) + one_of("百千")
-    round_number |= ends_in_zero
+    round_number |= limited_to(figures, repeat(one_of(FIGURES + ",")) + "0")
     large_number = (
-        (round_number | spoken_between(1, 99) | "两") + large + optional(thousands)
-        | written() + optional(one_of(POINTS) + digits()) + PART + large
+        (round_number | spelling(spoken_between(1, 99)) | "两") + large + optional(thousands)
+        | figures + optional(one_of(POINTS) + digits()) + together() + large
         | "万"
     )
-    more = PART + one_of("多余")
-    return (
+    more = together() + one_of("多余")
+    return valueless(
         excluding(guessed, "几", "上十万", "上十亿")
         | round_number + more + optional(PART + large)
         | large_number + more
     ).optimize()
 
 
+def _written_decimal() -> Fst:
+    return written() + rewrite(one_of(POINTS), ".") + digits()
+
+
+def _spoken_decimal() -> Fst:
+    """三点一四; and 三八·七六, as Taiwan's newspapers print it."""
+    by_place = below_myriad() + delete(one_of("点" + POINTS))
+    by_digit = typed_digit_names(2, 4) + delete(one_of(POINTS)) | delete(
+        one_of("〇○0") + "·"
+    ) + insert("0")
+    decimals = insert("+0.") + repeat(digit_names(1, 1), 1, 18)
+    typed = insert("+0.") + limited_to(
+        repeat(digit_names(1, 1) | "0", 2, 4),
+        repeat(one_of(ONES), 0) + "0" + repeat(one_of(ONES + "0"), 0),
+    )
+    return operand((by_place | by_digit) + decimals | by_digit + typed).optimize()
+
+
+@cache
 def decimal() -> Fst:
     """0.618, 1,024.5, 3.5亿, 三点一四."""
-    spoken = below_myriad() + one_of("点.") + digit_names()
-    return (
-        _scaled(written() + one_of(POINTS) + digits())
-        | excluding(spoken, "一点一") + optional(PART + one_of("万亿"))  # As in 一点一点.
-    ).optimize()
+    spoken = excluding(_spoken_decimal(), "一点一")  # As in 一点一点.
+    mixed = written() + rewrite("点", ".") + digits() + scale()
+    figures = _marked(_written_decimal() + optional(scale() | _small_scale()) | mixed)
+    return operand(figures | spoken + optional(PART + scale())).optimize()
 
 
+@cache
 def below_myriad() -> Fst:
-    """零, 两, 九千九百九十九: all that most compounds need, in far fewer states than `cardinal`."""
-    everyday = _myriads(one_of(ONES), one_of(ONES + "两"), "十", "百", "千") | "零"
-    return (everyday @ repeat(one_of(ZEROS + ONES + "两十百千"))).optimize()
+    """零, 九千九百九十九: all that most compounds need, in far fewer states than `cardinal`."""
+    return operand(_spoken_group() | digit() | rewrite("零", "0") | two()).optimize()
 
 
+@cache
 def plain() -> Fst:
     """A number as it stands in a compound: 12, 1,024.5, 三十五, 三点五."""
-    spoken = below_myriad() + optional(one_of("点.") + digit_names())
-    return (written() + optional(one_of(POINTS) + digits()) | spoken).optimize()
+    figures = operand(written() | _written_decimal())
+    return (figures | below_myriad() | _spoken_decimal()).optimize()
 
 
+@cache
 def number() -> Fst:
-    return (whole() | approximate() | decimal()).optimize()
+    by_digit = operand(excluding(typed_digit_names(3, 4), spelling(cardinal())))
+    return (whole() | approximate() | decimal() | by_digit | operand(two())).optimize()
+
+
+def before_dash() -> Fst:
+    """What makes a hyphen after it a dash, and no sign: 3-5, 3个-5个, 3月5日-7日, A-5."""
+    counted = one_of(NUMERALS + ANY_DIGIT) + gap() + repeat(any_of(ANY_HAN, "%", "℃"), 0, 3)
+    return repeat(any_of(ANY_HAN, ANY_LETTER, ANY_DIGIT), 0) + (
+        counted | one_of(ANY_LETTER + "-)）")
+    )
 
 
 def minus() -> Fst:
     """The sign of −5, -5 and 负五.
 
     A hyphen or 负 is a token of its own, so that it never competes for the dash of 2010-2015.
-    Matches are named from the left, and by then the range has taken it.
     """
-    return one_of("-负") + CUT | "−" + PART
+    hyphen = not_preceded_by(before_dash()) + one_of("-负")
+    return rewrite(hyphen + CUT | "−" + PART, "-")
 
 
 def signed(pattern: Fst) -> Fst:
-    return optional(minus() | "±" + PART) + pattern
+    return optional(minus() | valueless("±") + PART) + pattern

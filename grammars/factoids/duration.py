@@ -1,41 +1,85 @@
-"""Lengths of time. 20年 is one; 2024年 and 3月 are dates."""
+"""Lengths of time. 20年 is one; 2024年, 3月 and 5日 are dates, but see their neighbours."""
 
-from fstseg.fst.grammar import Class, Fst, Pattern, any_of, excluding, one_of, optional
+from fstseg.fst.grammar import (
+    Class,
+    Fst,
+    Pattern,
+    any_of,
+    delete,
+    excluding,
+    limited_to,
+    one_of,
+    optional,
+    unit,
+    valueless,
+)
 
-from ._calendar import year_number
+from ._calendar import day_number, opens_span, year_number
+from ._fragments import entire
 from ._marks import apart
-from ._numerals import between, digits, spoken_between
-from ._units import amount, quantity, units
+from ._neighbours import after, before, not_after, not_before, rest_of_word, words
+from ._numerals import between, digits, over, plain, plus, spoken_between, two
+from ._units import amount, and_more, quantity, units, with_symbols
 
 
 def grammar() -> Class:
-    years = excluding(quantity(), year_number()) + apart() + "年"
-    days = between(32, 999) + apart() + "日"  # Too many for a date.
-    roughly = apart() + one_of("半多")
-    simple = (years | amount(units("duration"))) + optional(roughly)
+    simple = (years() | amount(units("duration"))) + and_more()
     simple = excluding(simple, "半天", "四周")  # "For ages", "all around".
-    return Class(simple | counted() | days | compound(), priority=3)
+    compounds = excluding(compound(), "一分一秒")
+    return Class(entire(simple | counted() | days() | compounds), priority=3)
+
+
+def years() -> Fst:
+    """20年; and 276年, after 长达. A short year is in doubt: 98年出生, 112年度, 在19年."""
+    year = apart() + delete("年")
+    like_dates = limited_to(plain(), year_number()) + year
+    lasting = after(opens_span()) + like_dates | like_dates + before(words("历史 之久"))
+
+    short = between(10, 150)
+    dating = words(
+        "出生 生 生人 毕业 入学 入职 参加 初 底 末 中 度 起 春 夏 秋 冬 上半年 下半年 款 版"
+    )
+    spans = optional(one_of("的以之")) + words("前 后 内 间 来 历史 时间 以上 以下 多")
+    dated = (
+        after(words("在 于 自 从 到 至 是 自从 生于 截至 前")) + short + year + not_before(spans)
+    )
+    rare = excluding(between(51, 150), digits() + "0") + year
+    rare = not_after(opens_span() | rest_of_word() + "了") + rare + not_before(spans)
+    in_doubt = dated | rare | short + year + before(dating)
+    others = excluding(quantity(), year_number()) + year
+    return lasting | others | valueless(in_doubt)
+
+
+def days() -> Fst:
+    """90日, which is too many for a date; 十五日内, 超过三十日."""
+    day = apart() + delete("日") + unit("d")
+    few = limited_to(plain(), day_number()) + day
+    limits = words("内 以内 之内 以上 以下 游 均线 线 年化 拘留 期限 期间 之久")
+    cued = after(opens_span() | words("期限为 期为 期间为 时间为 每")) + few | few + before(limits)
+    return not_after(rest_of_word() + "月") + cued | excluding(plain(), day_number()) + day
 
 
 def counted() -> Fst:
     """三个月, 一个半小时, 两个多星期."""
-    unit = any_of("月", "星期", "礼拜", "小时", "钟头", "季度", "世纪", "工作日")
-    return amount("个") + optional(apart() + one_of("半多")) + apart() + unit
+    names = dict.fromkeys(["月", "星期", "礼拜", "季度", "世纪", "工作日"], "")
+    return amount("个") + and_more() + apart() + with_symbols(names | {"小时": "h", "钟头": "h"})
 
 
 def compound() -> Fst:
-    """两年零三个月, 3天5小时, 1小时30分钟, 3分20秒."""
-    small = digits(1, 2) | spoken_between(1, 59) | "两"
+    """两年零三个月, 3天5小时, 1小时30分钟, 3分20秒: a count of the first unit."""
+    small = digits(1, 3) | spoken_between(1, 99) | two()
 
-    def some(unit: Pattern) -> Fst:
-        return small + apart() + unit
+    def some(name: Pattern) -> Fst:
+        return small + apart() + delete(name)
 
-    then = apart() + optional(one_of("零又") + apart())
-    seconds = (small | digits(1, 2) + "." + digits()) + apart() + "秒"
-    minutes = some(any_of("分", "分钟"))
+    def then(count: Fst, share: int) -> Fst:
+        return apart() + optional(delete(one_of("零又")) + apart()) + plus(count) + over(share)
+
+    hours, minutes = some(optional("个" + apart()) + "小时"), some(any_of("分", "分钟"))
+    seconds = (small | digits(1, 2) + "." + digits()) + apart() + delete("秒")
     return (
-        some("年") + then + some("个" + apart() + "月")
-        | some("天") + then + some("小时")
-        | some("小时") + then + minutes + optional(apart() + seconds)
-        | minutes + apart() + seconds
+        some("年") + then(some("个" + apart() + "月"), 12)
+        | some("天") + unit("d") + then(hours, 24) + optional(then(minutes, 1440))
+        | hours + unit("h") + then(minutes, 60) + optional(then(seconds, 3600))
+        | minutes + unit("min") + then(seconds, 60)
     )

@@ -1,17 +1,23 @@
 """Lengths and distances."""
 
-from fstseg.fst.grammar import Class, any_of
+from fstseg.fst.grammar import Class, any_of, delete, insert, mapping, unit
 
+from ._fragments import entire
 from ._marks import apart
-from ._numerals import between, digit_names, digits, signed, spoken_between
-from ._units import amount, large_amount, units
+from ._neighbours import not_before, words
+from ._numerals import between, digit_names, digits, operand, over, plus, signed, spoken_between
+from ._units import amount, and_more, large_amount, units
 
 
 def grammar() -> Class:
     """42.195公里, 180公分, 一米八, 5英尺11英寸."""
-    height = any_of("1", "2", "一", "两") + apart() + "米" + apart()
-    height += digits(1, 2) | digit_names(1, 2) | "半"
+    metres = mapping({"1": 1, "2": 2, "一": 1, "两": 2}) + apart() + delete("米") + unit("m")
+    counted = words("个 根 条 块 元 米 次 张 段 厘米 公分")  # 一米三块 is a price.
+    height = (
+        metres + apart() + insert(".") + (digits(1, 2) | digit_names(1, 2)) + not_before(counted)
+    )
     small = between(1, 11) | spoken_between(1, 11)
-    feet = small + apart() + any_of("英尺", "呎") + apart() + small + apart() + any_of("英寸", "吋")
-    lengths = amount(units("length")) | large_amount("码") | height | feet
-    return Class(signed(lengths), priority=3)
+    inches = plus(small) + over(12) + apart() + delete(any_of("英寸", "吋"))
+    feet = small + apart() + delete(any_of("英尺", "呎")) + apart() + inches
+    lengths = amount(units("length")) + and_more() | large_amount("码") | height | feet
+    return Class(entire(signed(operand(lengths))), priority=3)

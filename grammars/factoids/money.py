@@ -1,44 +1,110 @@
-"""Sums of money. 三块 "three pieces" and 三角 "triangle" need 钱 or more digits."""
+"""Sums of money. 三块 "three pieces" and 三角 "triangle" need 钱 or more digits.
 
-from fstseg.fst.grammar import PART, Class, Fst, any_of, excluding, one_of, optional
+元, 块, $ and ¥ are each the name of several currencies, so alone they give no unit.
+"""
 
-from ._marks import apart
-from ._numerals import FINANCIAL, digits, minus, scale, spoken_between, written
-from ._units import amount, large_amount, units
+from fstseg.fst.grammar import (
+    Class,
+    Fst,
+    delete,
+    excluding,
+    limited_to,
+    mapping,
+    one_of,
+    optional,
+    repeat,
+    rewrite,
+)
+
+from ._fragments import entire
+from ._marks import apart, gap, together
+from ._neighbours import before, chinese_word, not_after, not_before, rest_of_word, words
+from ._numerals import (
+    FINANCIAL,
+    NUMERALS,
+    digit,
+    digits,
+    financial,
+    minus,
+    number,
+    operand,
+    over,
+    place,
+    plain,
+    plus,
+    two,
+)
+from ._units import amount, and_more, large_amount, symbols, units, with_symbols
 
 
 def grammar() -> Class:
-    currency = any_of("人民币", "新台币", "台币", "港币", "美金")
-    sums = optional(minus()) + (with_unit() | with_change())
-    named = optional(currency + apart()) + sums + optional(apart() + (currency | "整"))
-    return Class(named | with_sign(), priority=3)
+    currency = limited_to(
+        units("money"), words("人民币 新台币 台币 港币 港元 美金 美元 日币 澳门币")
+    )
+    sums = optional(minus()) + operand(with_unit() | with_change())
+    after = optional(apart() + (currency | delete(one_of("整正"))))
+    return Class(entire(optional(currency + apart()) + sums + after | with_sign()), priority=3)
 
 
 def with_unit() -> Fst:
-    """3.5亿美元, 一百块, 伍元."""
-    words_elsewhere = any_of("千万", *FINANCIAL) + apart() + one_of("元圆")
-    sums = amount(units("money") | "块" + apart() + "钱") | large_amount("块") | words_elsewhere
-    return excluding(sums, "二元", "半圆", "一圆")  # "Binary", "semicircle", "fulfil".
+    """3.5亿美元, 2兆元, 一百块, 伍元."""
+    only_before_money = digit(FINANCIAL) | financial() | rewrite("千万", "10000000")
+    trillions = plain() + together() + place("兆")
+    sums = amount(units("money") | delete("块" + apart() + "钱"))
+    sums |= (only_before_money | trillions) + apart() + units("money")
+    sums = excluding(sums, "二元", "半圆", "一圆")  # "Binary", "semicircle", "fulfil".
+
+    variables = one_of("一三四五") + "元"
+    algebra = words(
+        "一次 二次 三次 方程 函数 线性 回归 论 化 组 数 锂 催化 材料 运算符 表达式 复始"
+    )
+    sums = excluding(sums, variables) | limited_to(sums, variables) + not_before(
+        algebra + rest_of_word()
+    )
+    return sums + and_more() | pieces()
+
+
+def pieces() -> Fst:
+    """30块 is money, unless a noun follows that it may count: 两百块砖."""
+    not_nouns = words(
+        "的 了 就 都 也 才 还 能 可以 是 买 吧 啊 呢 吗 呀 "
+        "左右 以内 以上 以下 起 每 一 而已 包邮 人民币"
+    )
+    sums = not_after(rest_of_word() + one_of("成为")) + large_amount("块") + and_more()
+    return sums + (not_before(chinese_word()) | before(not_nouns))
 
 
 def with_change() -> Fst:
-    """三块五, 12元5角3分, 五毛钱."""
-    digit = digits(1, 1) | spoken_between(1, 9) | one_of(FINANCIAL)
-    cents = (digit | "两") + apart() + "分"
-    dimes = (digit | "两") + apart() + one_of("角毛")
-    dimes_and_cents = dimes + apart() + (cents | digit)
-    change = dimes | dimes_and_cents
+    """三块五, 12元5角3分, 五毛钱, 3块05."""
+    count = digits(1, 1) | digit() | digit(FINANCIAL)
+    cents = (count | two()) + over(100) + apart() + delete("分")
+    dimes = (count | two()) + over(10) + apart() + delete(one_of("角毛"))
+    # A last digit with no unit may count something else: 十块三个.
+    last = not_before(
+        words("个 斤 只 件 张 份 瓶 碗 杯 包 根 条 串 次 天 人 位 本 支 双 盒 袋 小时")
+    )
+    zero = delete("零") + optional(apart())
+    dimes_and_cents = dimes + apart() + plus(cents | count + over(100) + last)
+    change = optional(zero) + (dimes | dimes_and_cents | cents)
+    bare = (count + over(10) | (digits(2, 2) | zero + count) + over(100)) + last
+    yuan = (number() | financial() | digit(FINANCIAL)) + apart()
+    coins = optional(apart() + delete("钱"))
     return (
-        amount(one_of("元圆块") + apart() + change + optional(apart() + "钱"))
-        | amount("块" + apart() + digit)
-        | (change | excluding(cents, "一分")) + apart() + "钱"  # 一分钱 is "a penny's worth".
+        yuan + delete(one_of("元圆块")) + apart() + plus(change) + coins
+        | yuan + delete("块") + apart() + plus(bare)
+        | (dimes | dimes_and_cents | excluding(cents, "一分")) + apart() + delete("钱")  # A penny.
         | dimes_and_cents
     )
 
 
 def with_sign() -> Fst:
-    """¥100, US$3.5亿, RMB 1,000."""
-    dollars = any_of("us", "hk", "nt") + apart() + "$"
-    sign = one_of("$¥€£₩₹₽") | dollars | any_of("rmb", "cny", "usd", "eur", "hkd", "twd")
-    figures = written() + optional("." + digits()) + optional(PART + scale())
-    return sign + apart() + figures + optional(apart() + any_of("元", "美元", "港元"))
+    """¥100, -$5.00, US$3.5亿, RMB 1,000, $1.5M."""
+    codes = {word: symbol for word, symbol in symbols("money").items() if word.isascii()}
+    signs = {"$": "", "¥": "", "€": "EUR", "£": "GBP", "₩": "KRW", "₹": "INR", "₽": "RUB"}
+    dollars = with_symbols({"us": "USD", "hk": "HKD", "nt": "TWD"}) + apart() + delete("$")
+    sign = with_symbols(codes | signs) | dollars
+    scales = {"k": 10**3, "m": 10**6, "million": 10**6, "b": 10**9, "bn": 10**9, "billion": 10**9}
+    figures = limited_to(number(), digits(1, 1) + repeat(one_of(NUMERALS + ",.多余") | gap(), 0))
+    figures += optional(apart() + mapping({name: f"×{n}" for name, n in scales.items()}))
+    negative = minus() + sign + apart() | sign + apart() + rewrite("-", "-") + apart()
+    return (sign + apart() | negative) + figures + optional(apart() + units("money"))

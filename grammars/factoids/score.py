@@ -1,6 +1,6 @@
 """Scores and ratios. 21:19 could be either a score or a time, and is taken for a time."""
 
-from fstseg.fst.grammar import CUT, PART, Class, any_of, excluding, one_of, optional
+from fstseg.fst.grammar import CUT, PART, Class, any_of, excluding, one_of, optional, spelling
 
 from ._marks import apart
 from ._numerals import between, digits, spoken_between
@@ -18,4 +18,4 @@ def grammar() -> Class:
     wins = any_of(*(f"{a}{CUT}-{CUT}{b}" for a in range(HIGHEST + 1) for b in range(a + 1)))
     # Lower numbers make adverbs: 十分 "very", 十二分 "utterly".
     points = (digits(1, 3) + optional("." + digits(1, 3)) | spoken_between(13, 99)) + apart() + "分"
-    return Class(written | spoken | wins | points, priority=3)
+    return Class(spelling(written | spoken | wins | points), priority=3)

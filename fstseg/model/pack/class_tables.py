@@ -1,4 +1,4 @@
-"""The tables of the classes: all their automata in one double array, and a filter before it.
+"""The tables of the classes: all their automata in one double array, and filters before it.
 
 Each class numbers its own labels as columns: 0 for none, then the marks, then its characters.
 Characters that the class treats alike share a column.
@@ -14,8 +14,12 @@ from fstseg.model.alphabet import Alphabet
 from fstseg.model.classes import ARC, MARKS, Automaton, CompiledClass, Machine
 from fstseg.model.dtypes import FILTERED
 from fstseg.model.pack import slots
+from fstseg.model.pack.transducer_tables import pack_transducers
 from fstseg.model.parts import Array
 from fstseg.model.scoring import NEVER
+from fstseg.text.characters import Category
+
+_RUNS = Category.DIGIT, Category.LETTER
 
 
 def pack_classes(machines: list[Machine], alphabet: Alphabet) -> dict[str, Array]:
@@ -24,22 +28,31 @@ def pack_classes(machines: list[Machine], alphabet: Alphabet) -> dict[str, Array
     columns = [_Columns(owner, alphabet) for owner in owners]
     automata = [columns[o].renumbered(m.automaton) for m, o in zip(machines, owner_of, strict=True)]
     filters = np.zeros((-(-len(machines) // 64), len(alphabet), FILTERED), np.uint64)
-    for number, owner in enumerate(owner_of):
-        for place, possible in enumerate(_possible(automata[number], columns[owner].count)):
-            symbols = possible[columns[owner].by_symbol]
-            filters[number // 64, symbols, place] |= np.uint64(1 << number % 64)
+    run_filters = np.zeros((*filters.shape[:2], len(_RUNS)), np.uint64)
+    for number, (automaton, owner) in enumerate(zip(automata, owner_of, strict=True)):
+        own, bank, bit = columns[owner], number // 64, np.uint64(1 << number % 64)
+        for place, possible in enumerate(_possible(automaton, own.count)):
+            filters[bank, possible[own.by_symbol], place] |= bit
+        for place, category in enumerate(_RUNS):
+            run = np.unique(own.by_symbol[alphabet.categories == category])
+            possible = _possible_after(run, automaton, own.count)
+            run_filters[bank, possible[own.by_symbol], place] |= bit
 
     automata += [own.renumbered(o.parse) for o, own in zip(owners, columns, strict=True)]
     steps, starts = _steps(automata, max((own.count for own in columns), default=1 + len(MARKS)))
+    transducers, first_nodes = pack_transducers(owners, alphabet)
     rows = np.zeros(len(machines), dtypes.MACHINE)
     for number, (machine, owner) in enumerate(zip(machines, owner_of, strict=True)):
         states = starts[number], starts[len(machines) + owner]
-        rows[number] = *states, owner * len(alphabet), machine.strength, machine.owner.entity
+        flags = machine.owner.entity, len(machine.owner.joined.arcs) > 0, machine.owner.priority < 0
+        rows[number] = *states, owner * len(alphabet), first_nodes[owner], machine.strength, *flags
     return {
         "machines": rows,
         "filters": filters,
+        "run_filters": run_filters,
         "columns": np.array([own.by_symbol for own in columns], np.uint16),
         "steps": steps,
+        **transducers,
     }
 
 
@@ -84,6 +97,19 @@ def _possible(automaton: Automaton, count: int) -> Iterator[Array]:
         yield possible
         states = np.unique(arcs["target"])
         over = over or bool((automaton.finals[states] != NEVER).any())
+
+
+def _possible_after(run: Array, automaton: Automaton, count: int) -> Array:
+    """Which columns can follow a run of these columns at the start; all, if a match may be over."""
+    within = automaton.arcs[np.isin(automaton.arcs["label"], run)]
+    reached = np.zeros(len(automaton.finals), bool)
+    newest = within["target"][within["source"] == 0]
+    while len(newest):
+        reached[newest] = True
+        newest = within["target"][reached[within["source"]] & ~reached[within["target"]]]
+    possible = np.full(count, (automaton.finals[reached] != NEVER).any())
+    possible[automaton.arcs["label"][reached[automaton.arcs["source"]]]] = True
+    return possible
 
 
 def _steps(automata: list[Automaton], width: int) -> tuple[Array, Array]:
