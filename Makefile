@@ -1,13 +1,13 @@
 # make             the environment, the kernels, and grammars/ compiled into build/
 # make demo        segment a sample, and export its lattices
-# make test, lint  the checks that CI runs
+# make test, lint, lowest   the checks that CI runs
 # make bench, reproduce, readers, translate, model   these need DATA=folder; see docs/data.md
 # make fuzz        fuzz the parsers and kernels under AddressSanitizer
 
 PYTHON ?= python3
 DATA ?= data
 CORPUS ?= build/corpus
-BENCHMARKS ?= accuracy lattices lattice_speed names search standards user_words raw_text speed commands scale
+BENCHMARKS ?= accuracy encodings lattices lattice_speed names search standards user_words raw_text speed commands scale
 FUZZ_SECONDS ?= 600
 CHECKED := .build/checked
 BIN := .venv/bin
@@ -20,7 +20,7 @@ found = $(shell find $(1) -name __pycache__ -prune -o -print)
 KERNELS := $(shell grep -rl --include='*.py' '^. cython:' fstseg; find fstseg -name '*.pxd')
 COMPILER := $(wildcard fstseg/model/*.py fstseg/model/pack/*.py fstseg/fst/*.py fstseg/text/*.py fstseg/files/*.py)
 
-.PHONY: all demo test lint bench reproduce readers translate fuzz model clean
+.PHONY: all demo test lint lowest bench reproduce readers translate fuzz model clean
 .DELETE_ON_ERROR:
 
 all: $(MODEL)
@@ -59,6 +59,15 @@ lint: .venv/group-lint .venv/group-test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+
+# Each dependency at the lowest version that pyproject.toml allows. They need Python 3.11 or 3.12.
+.build/lowest: pyproject.toml | .venv/installed
+	rm -rf $@
+	$(PIP) --target $@ --no-deps --no-compile --only-binary :all: \
+		$$(sed -nE '/^dependencies/,/^]/s/^ *"([^;]*)>=([^;]*)",$$/\1==\2/p' $<)
+
+lowest: $(MODEL) .build/lowest
+	PYTHONPATH=.build/lowest $(BIN)/python tests/installed.py --checkout
 
 bench: $(MODEL) .venv/group-bench
 	for name in $(BENCHMARKS); do $(BIN)/python -m benchmarks.$$name $(DATA) || exit; done

@@ -19,6 +19,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, TfidfVectorizer
+from spacy.cli.package import get_third_party_dependencies
 
 from conftest import ROOT
 from fstseg import FstsegError, Segmenter
@@ -115,6 +116,18 @@ def test_spacy_whitespace_is_as_in_spacys_own_tokenizer(nlp):
     text = " one two   three \nfour\tfive "
     ours, theirs = nlp(text), spacy.blank("xx")(text)
     assert [(t.text, t.whitespace_) for t in ours] == [(t.text, t.whitespace_) for t in theirs]
+
+
+def test_spacy_tokenizer_takes_a_stream_of_texts(nlp):
+    docs = nlp.tokenizer.pipe(iter(["北京，上海", ""]), batch_size=1)
+    assert list(map(words_of, docs)) == [["北京", "，", "上海"], []]
+
+
+def test_spacy_package_requires_fstseg():
+    set_tokenizer(nlp := spacy.blank("zh"))
+    assert [need.partition(">=")[0] for need in get_third_party_dependencies(nlp.config)] == [
+        "fstseg"
+    ]
 
 
 def test_spacy_scores_the_tokens(nlp):
@@ -224,6 +237,14 @@ def indexed(documents, segmenter):
     db.executemany(insert, [{"body": body} for body in documents])
     select = "SELECT body FROM notes WHERE notes MATCH fstseg_query(?) ORDER BY rowid"
     return lambda query: [body for (body,) in db.execute(select, [query])]
+
+
+def test_sql_functions_may_stand_in_a_generated_column_and_an_index(segmenter):
+    sqlite.register(db := sqlite3.connect(":memory:"), segmenter)
+    db.execute("CREATE TABLE notes (body, terms AS (fstseg_terms(body)) STORED)")
+    db.execute("CREATE INDEX by_query ON notes (fstseg_query(body))")
+    db.execute("INSERT INTO notes VALUES ('北京')")
+    assert db.execute("SELECT terms FROM notes").fetchall() == [("北京 ·北 ·京",)]
 
 
 def test_search_finds_words_and_their_parts_in_either_script(segmenter):

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any, Self
 
@@ -48,6 +48,10 @@ class Tokenizer:
             words += filter(None, tokens)
             spaces += [False] * (len(words) - len(spaces))
         return Doc(self.vocab, words=words, spaces=spaces)
+
+    def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
+        """A `Doc` for each text. As in spaCy's own tokenizer, `batch_size` has no effect."""
+        return map(self, texts)
 
     def score(self, examples: Iterable[Example], **_: object) -> dict[str, Any]:
         """`token_f` and the rest, for `spacy evaluate`."""

@@ -4,12 +4,10 @@ A function carries its segmenter to the executors as bytes, so they need fstseg 
 """
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-import pyarrow as pa
-from pyspark.sql import Column
-from pyspark.sql.pandas.functions import arrow_udf
-from pyspark.sql.pandas.types import to_arrow_type
+import pandas as pd
+from pyspark.sql import Column, functions
 from pyspark.sql.types import ArrayType, DataType, StringType
 
 from fstseg.adapters import archive
@@ -58,14 +56,22 @@ def _mapped(
     function: Callable[[Segmenter, str], object],
     result: DataType,
 ) -> Column:
-    saved, arrow_type = archive.dumps(segmenter or Segmenter()), to_arrow_type(result)
+    """A pandas UDF, which Spark 3.5 and 4 both have.
 
-    def fstseg(batch: pa.Array) -> pa.Array:
+    Spark does not check that its strings are UTF-8, and Arrow fails on others without saying why.
+    So the texts travel as bytes, beside the name of their type.
+    """
+    saved = archive.dumps(segmenter or Segmenter())
+
+    def fstseg(batch: pd.Series, types: pd.Series) -> pd.Series:
         restored = _restored(saved)
-        rows = [None if text is None else function(restored, text) for text in _texts(batch)]
-        return pa.array(rows, arrow_type)
+        texts = _texts(batch, types.iloc[0] if len(types) else "void")
+        rows = [None if text is None else function(restored, text) for text in texts]
+        return pd.Series(rows, dtype=object)
 
-    return arrow_udf(fstseg, result)(column)  # type: ignore[call-overload]
+    column = functions.col(column) if isinstance(column, str) else column
+    mapped = functions.pandas_udf(fstseg, result)  # type: ignore[call-overload]
+    return mapped(column.cast("string").cast("binary"), functions.typeof(column))
 
 
 @functools.lru_cache(maxsize=4)
@@ -74,11 +80,11 @@ def _restored(saved: bytes) -> Segmenter:
     return archive.loads(saved)
 
 
-def _texts(batch: pa.Array) -> Sequence[str | None]:
-    if batch.type not in (pa.string(), pa.large_string(), pa.null()):
-        raise FstsegError(f"the column holds {batch.type}, not text; cast it to string")
+def _texts(batch: pd.Series, type_name: str) -> list[str | None]:
+    if not type_name.startswith(("string", "char", "varchar", "void")):
+        raise FstsegError(f"the column holds {type_name}, not text; cast it to string")
     try:
-        return batch.to_pylist()
+        return [None if data is None else data.decode() for data in batch]
     except UnicodeDecodeError:
         raise FstsegError(
             "the column holds text that is not UTF-8; convert the file, or name its encoding to "

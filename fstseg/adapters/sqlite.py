@@ -37,8 +37,8 @@ def register(connection: sqlite3.Connection, segmenter: Segmenter | None = None)
     fstseg_query(text)  what to MATCH it with; no part of the text is read as an operator
     """
     speller = _Speller(segmenter or Segmenter())
-    connection.create_function("fstseg_terms", 1, speller.terms)
-    connection.create_function("fstseg_query", 1, speller.query)
+    connection.create_function("fstseg_terms", 1, speller.terms, deterministic=True)
+    connection.create_function("fstseg_query", 1, speller.query, deterministic=True)
 
 
 class _Speller:

@@ -26,7 +26,7 @@ DEFAULT_PARTS = MODELS / "default"
 def encode(header: Mapping[str, Any], **arrays: Array) -> bytes:
     buffer = io.BytesIO()
     text = np.frombuffer(json.dumps(header, sort_keys=True).encode(), np.uint8)
-    np.savez_compressed(buffer, allow_pickle=False, header=text, **arrays)
+    np.savez_compressed(buffer, header=text, **arrays)
     return buffer.getvalue()
 
 
