@@ -7,6 +7,8 @@ import tarfile
 
 from conftest import ROOT
 from fstseg import Token
+from fstseg.text import clusters
+from fstseg.train.raw.evidence import Evidence, listable
 
 
 def test_sdist_holds_what_a_wheel_is_built_from_and_nothing_built(tmp_path):
@@ -27,3 +29,16 @@ def test_stub_of_token_names_its_public_members():
     (token,) = (node for node in stub.body if isinstance(node, ast.ClassDef))
     declared = {node.name for node in ast.walk(token) if isinstance(node, ast.FunctionDef)}
     assert {name for name in declared if name[0] != "_"} == {n for n in dir(Token) if n[0] != "_"}
+
+
+def test_new_words_cost_the_same_under_another_version_of_unicode(segmenter, monkeypatch):
+    """A wheel's model is packed with the builder's `regex`, and used with the user's."""
+
+    def costs():
+        evidence = Evidence(segmenter.model, "鸪獭很多。两只鸪獭。")
+        return listable(evidence, evidence.strings.lengths > 1)[2].tolist()
+
+    expected, joinings = costs(), clusters.joinings().copy()
+    joinings[joinings == clusters.Joining.LVT] = clusters.Joining.LV
+    monkeypatch.setattr(clusters, "joinings", lambda: joinings)
+    assert costs() == expected != []

@@ -23,6 +23,7 @@ from fstseg.model.ngrams import NgramModel
 from fstseg.model.parameters import Lexicon, Parameters
 from fstseg.model.parts import Array
 from fstseg.model.scoring import NEVER, TICKS
+from fstseg.text.characters import code_points
 from fstseg.train.crf.candidates import survey
 from fstseg.train.generative import whole_matches
 from fstseg.train.raw import arc_arrays
@@ -156,7 +157,9 @@ def _derivations(model: Model, words: list[str]) -> tuple[Array, Array]:
     alphabet, characters = Alphabet(parameters), parameters.characters
     spelling = np.zeros((len(alphabet), 4), np.int64)
     spelling[alphabet.of_labels(characters.characters)] = characters.spelling
-    begin, middle, end, _ = spelling[seen.clusters["feature"]].T
+    # Not the symbols in `seen`: the tables may have been packed under another version of Unicode.
+    symbols = alphabet.symbols[code_points("\n".join([*words, ""]) or "\n")[offsets]]
+    begin, middle, end, _ = spelling[alphabet.features[symbols]].T
     first, last = np.searchsorted(offsets, [firsts, firsts + lengths - 1])
     middles = np.cumsum(middle)
     costs = begin[first] + middles[last - 1] - middles[first] + end[last]
