@@ -83,6 +83,8 @@ def test_every_layout_gives_the_same_words(save, text):
         "中央#NN 电台#NN 报道#VV 1/2#CD\n##PU [#PU /#PU ]#PU\n",
         by_word("{1}\t{2}"),
         by_word("{1} {2}"),
+        by_word("{2}\t{1}"),
+        "```tsv\n" + by_word('"{1}"\t"{2}"') + "```\n",
         by_word("{1} {2} B-NP"),
         by_word("{1}\t{2}\tO"),
         by_word("{0}\t{1}\t{2}"),

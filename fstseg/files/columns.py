@@ -74,7 +74,8 @@ def find_columns(rows: Sequence[list[str]], inline: bool = False) -> Columns | N
 
     if numbered and width == _CONLL_WIDTH:
         labels = [index for index in (4, 3) if index in labels]
-    tags = [i for i in labels if token < i != name and place is None and _holds_tags(table[i])]
+    tags = [i for i in labels if i != name and place is None and _holds_tags(table[i])]
+    tags = [index for index in tags if index > token] or tags  # OntoNotes opens with a file's name.
     upos = next((index for index in tags if {*table[index]} - {"_"} <= _UNIVERSAL_TAGS), None)
     tag = next((index for index in tags if index != upos), upos)
     if place is not None and _joins_tags(table[place]):

@@ -36,7 +36,9 @@ _OPENING_LINES = 500
 _LONGEST_USUAL_WORD = 8
 _DELIMITERS = (" / ", " | ", "/ ", "| ")  # Between words, as jieba and its examples write them.
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}")  # People's Daily opens each line with one.
-_COMMENT = re.compile(r"-DOCSTART-|#(?!\S*(?:\t|(?: +(?![a-z]{4})[\w.-]+){1,3}\s*$))", re.ASCII)
+_COMMENT = re.compile(
+    r"-DOCSTART-|```\w*$|#(?!\S*(?:\t|(?: +(?![a-z]{4})[\w.-]+){1,3}\s*$))", re.ASCII
+)
 
 # A word and its label, less the brackets around a phrase and the pinyin of 报道{dao4}.
 _INLINE = [
@@ -208,9 +210,12 @@ def _read_inline(lines: Iterable[Line], pattern: re.Pattern[str]) -> Iterator[Ro
 
 
 def _cells(line: str) -> list[str]:
-    if "\t" in line.strip():
-        return [cell.strip() for cell in line.rstrip().split("\t")]
-    return line.split()
+    if "\t" not in line.strip():
+        return line.split()
+    cells = [cell.strip() for cell in line.rstrip().split("\t")]
+    if all(len(cell) > 1 and cell[0] == cell[-1] == '"' for cell in cells):  # As R writes them.
+        return [cell[1:-1].replace('""', '"') for cell in cells]
+    return cells
 
 
 def _read_columns(path: StrPath, lines: Iterable[Line], columns: Columns) -> Iterator[Rows]:
