@@ -8,6 +8,7 @@ from collections.abc import Callable
 
 import pandas as pd
 from pyspark.sql import Column, functions
+from pyspark.sql.pandas.functions import pandas_udf
 from pyspark.sql.types import ArrayType, DataType, StringType
 
 from fstseg.adapters import archive
@@ -70,7 +71,7 @@ def _mapped(
         return pd.Series(rows, dtype=object)
 
     column = functions.col(column) if isinstance(column, str) else column
-    mapped = functions.pandas_udf(fstseg, result)  # type: ignore[call-overload]
+    mapped = pandas_udf(fstseg, result)  # type: ignore[call-overload]
     return mapped(column.cast("string").cast("binary"), functions.typeof(column))
 
 

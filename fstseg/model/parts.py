@@ -26,7 +26,8 @@ DEFAULT_PARTS = MODELS / "default"
 def encode(header: Mapping[str, Any], **arrays: Array) -> bytes:
     buffer = io.BytesIO()
     text = np.frombuffer(json.dumps(header, sort_keys=True).encode(), np.uint8)
-    np.savez_compressed(buffer, header=text, **arrays)
+    members: dict[str, Any] = {"header": text, **arrays}
+    np.savez_compressed(buffer, **members)
     return buffer.getvalue()
 
 
