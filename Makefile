@@ -7,7 +7,7 @@
 PYTHON ?= python3
 DATA ?= data
 CORPUS ?= build/corpus
-BENCHMARKS ?= accuracy encodings lattices lattice_speed names search standards user_words raw_text speed commands scale
+BENCHMARKS ?= accuracy encodings lattices lattice_speed names search standards user_words export raw_text speed commands scale
 FUZZ_SECONDS ?= 600
 CHECKED := .build/checked
 BIN := .venv/bin
@@ -18,7 +18,7 @@ MODEL := build/default.fstseg
 # Folders count too, so that adding or removing a file is noticed.
 found = $(shell find $(1) -name __pycache__ -prune -o -print)
 KERNELS := $(shell grep -rl --include='*.py' '^. cython:' fstseg; find fstseg -name '*.pxd')
-COMPILER := $(wildcard fstseg/model/*.py fstseg/model/pack/*.py fstseg/fst/*.py fstseg/text/*.py fstseg/files/*.py)
+COMPILER := $(wildcard fstseg/model/*.py fstseg/model/pack/*.py fstseg/fst/*.py fstseg/fst/templates/* fstseg/text/*.py fstseg/files/*.py)
 
 .PHONY: all demo test lint lowest bench reproduce readers translate fuzz model clean
 .DELETE_ON_ERROR:
@@ -43,7 +43,7 @@ all: $(MODEL)
 	touch $@
 
 $(MODEL): .venv/kernels $(COMPILER) $(call found,grammars models)
-	$(BIN)/python -B -m fstseg compile grammars --model models/default --output build --update
+	$(BIN)/python -B -m fstseg compile grammars --model models/default --output build --update --drop-missing
 
 demo: $(MODEL)
 	$(FSTSEG) segment examples/sample.txt
@@ -97,7 +97,7 @@ model: .venv/kernels .venv/group-teacher
 fuzz: $(addprefix fuzz-,model arpa rules dictionary corpus kernels)
 
 $(CHECKED)/ready: $(MODEL) .venv/group-fuzz $(wildcard fuzz/*.py)
-	mkdir -p $(CHECKED)
+	mkdir -p $(CHECKED)/build
 	git ls-files -z --cached --others --exclude-standard | xargs -0 cp -p --parents -t $(CHECKED)
 	cp $(MODEL) $(CHECKED)/build
 	cd $(CHECKED) && FSTSEG_CHECKED=1 CFLAGS=-fsanitize=address LDFLAGS=-static-libasan \
@@ -111,6 +111,5 @@ fuzz-%: $(CHECKED)/ready
 		-max_len=2048 -timeout=60 -rss_limit_mb=4096 -verbosity=0 -print_final_stats=1
 
 clean:
-	rm -rf .build .venv
+	rm -rf .build .venv build
 	find fstseg -name '*.so' -delete
-	find build -mindepth 1 ! -name README.md -delete

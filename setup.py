@@ -1,9 +1,10 @@
-"""Compile the kernels, and pack the shipped models into the wheel.
+"""Compile the kernels, and pack the shipped models and their grammars into the wheel.
 
 A kernel is a module of the package that opens with a `# cython:` line.
 """
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -62,6 +63,9 @@ class BuildWithModel(build):
     def run(self) -> None:
         super().run()
         subprocess.run([sys.executable, "-B", "-c", PACK, self.build_lib], check=True)
+        grammars = Path(self.build_lib, "fstseg", "grammars")  # For `fstseg init`.
+        shutil.rmtree(grammars, ignore_errors=True)
+        shutil.copytree("grammars", grammars, ignore=shutil.ignore_patterns("__pycache__"))
 
 
 setup(

@@ -42,6 +42,9 @@ def main():
         assert json.loads(run("score", gold, gold, "--json"))["f1"] == 1
         run("adapt", gold, "-o", rules)
         assert run("segment", "--standard", rules, stdin=text) == f"{own}\n"
+        run("init", Path(folder, "mine"))
+        assert Path(folder, "mine/grammars/names/lists/surnames.tsv").exists()
+    assert (package / "fst/templates/segment.sh").exists()
     print(f"{package} segments, trains and adapts.")
 
 

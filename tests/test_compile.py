@@ -1,12 +1,16 @@
 """`fstseg compile`, and the committed model against `grammars/`."""
 
+import re
+import shutil
 import subprocess
 import sys
 
 import pytest
 
 from conftest import ROOT
+from fstseg import FstsegError
 from fstseg.model import parts
+from fstseg.model.assembly import class_changes, with_classes
 from fstseg.model.model import Model, read_parts
 from fstseg.model.parameters import CLASS_PARTS
 
@@ -23,12 +27,30 @@ def grammar():
 
 @pytest.fixture(scope="module")
 def built(tmp_path_factory, run):
-    folder = tmp_path_factory.mktemp("compile")
-    (folder / "grammars/lexicon").mkdir(parents=True)
+    """A folder from `init`, with edits of the lexicon and the example's class, after `make`."""
+    folder = tmp_path_factory.mktemp("compile") / "mine"
+    run("init", folder)
+    for path in folder.glob("grammars/*/[!_]*.py"):  # Quicker, and the model keeps their classes.
+        path.unlink()
     edits = "的了吗\n孙悟饭\t5\tperson\n朋友\t0\n"
     (folder / "grammars/lexicon/mine.tsv").write_text(edits, "utf-8")
-    run("compile", folder / "grammars", "-o", folder / "build")
+    shutil.copytree(ROOT / "examples/article", folder / "grammars/law")
+    said = subprocess.check_output(["make", "DROP=factoids/ip"], cwd=folder).decode()
+    kept = len(Model.load().parameters.classes) - 1
+    assert f"added law/article; dropped factoids/ip; kept {kept} classes" in said
     return folder / "build"
+
+
+def test_the_example_s_class_has_values_beside_the_model_s_own(built, capsys, monkeypatch):
+    readme = (ROOT / "examples/article/README.md").read_text("utf-8")
+    _, code, printed = re.findall(r"(?s)```\w+\n(.*?)```", readme)
+    monkeypatch.chdir(built.parents[1])
+    exec(code)
+    assert capsys.readouterr().out == printed
+
+
+def test_init_replaces_no_grammars(built, run):
+    assert "grammars: is there already" in run("init", built.parent, status=1)
 
 
 def test_the_committed_classes_are_what_the_grammars_compile_to(tmp_path):
@@ -45,23 +67,29 @@ def test_a_listed_word_is_added_and_one_with_count_zero_removed(run, built):
     assert "朋友" not in words.split()
 
 
-def test_the_lexicon_transducer_writes_a_word_at_its_cost(built):
-    lexicon = Model.load(built / "default.fstseg").parameters.lexicon
-    symbols = pynini.SymbolTable.read_text(str(built / "lexicon.syms"))
-    path = (
-        pynini.accep("北京", token_type="utf8") @ pynini.Fst.read(built / "lexicon.fst")
-    ).paths()
-    assert [symbols.find(label) for label in path.olabels() if label] == ["北京"]
-    assert float(path.weight()) == pytest.approx(
-        lexicon.costs[lexicon.words.index("北京")] / 256, abs=1e-4
-    )
+def test_a_build_is_exported_with_its_edits(built):
+    text = pynini.accep("的了吗")
+    for name in ("utf8", "fold", "W", "G"):
+        text @= pynini.Fst.read(built / f"{name}.fst")
+    assert pynini.shortestpath(text).string(text.output_symbols()) == "<unk>"
 
 
-def test_g_backs_off_by_failure_arcs_and_has_no_epsilon(built):
-    g = pynini.Fst.read(built / "G.fst")
-    phi = pynini.SymbolTable.read_text(str(built / "G.syms")).find("<phi>")
-    assert g.properties(pynini.NO_EPSILONS, True) == pynini.NO_EPSILONS
-    assert [arc.ilabel for arc in g.arcs(g.start())].count(phi) == 1
+def test_compile_adds_replaces_and_drops_classes_by_name_and_says_so(tmp_path):
+    for name in ("lines/metro", "factoids/ip"):
+        (tmp_path / name).parent.mkdir()
+        (tmp_path / f"{name}.py").write_text(GRAMMAR.format("一二"), "utf-8")
+    given = read_parts(parts.DEFAULT_PARTS)
+    classes = Build(tmp_path / "build").classes(tmp_path, given["folding.npz"])
+    count = sum(name.startswith(CLASS_PARTS) for name in given)
+    said = "added lines/metro; replaced factoids/ip"
+    assert class_changes(given, with_classes(given, classes)) == f"{said}; kept {count - 1} classes"
+    dropped = with_classes(given, classes, ["factoids/url", "lines"])
+    said = f"replaced factoids/ip; dropped factoids/url; kept {count - 2} classes"
+    assert class_changes(given, dropped) == said
+    only = with_classes(given, classes, drop_missing=True)
+    assert {name for name in only if name.startswith(CLASS_PARTS)} == set(classes)
+    with pytest.raises(FstsegError, match=r"cannot drop 'ip'; .*factoids/ip"):
+        with_classes(given, classes, ["ip"])
 
 
 def test_only_a_changed_family_is_compiled_again(tmp_path):
@@ -70,11 +98,11 @@ def test_only_a_changed_family_is_compiled_again(tmp_path):
         (tmp_path / family).mkdir()
         (tmp_path / family / "line.py").write_text(GRAMMAR.format("一二"), "utf-8")
     first = Build(tmp_path / "build").classes(tmp_path, folding)
-    untouched = (tmp_path / "build/others/line.far").stat().st_mtime_ns
+    untouched = (tmp_path / "build/classes/others/line.npz").stat().st_mtime_ns
     (tmp_path / "lines/line.py").write_text(GRAMMAR.format("一二三"), "utf-8")
     second = Build(tmp_path / "build").classes(tmp_path, folding)
     assert [name for name in first if first[name] != second[name]] == ["classes/lines/line.npz"]
-    assert (tmp_path / "build/others/line.far").stat().st_mtime_ns == untouched
+    assert (tmp_path / "build/classes/others/line.npz").stat().st_mtime_ns == untouched
 
 
 def test_segmenting_imports_no_heavy_package():

@@ -15,7 +15,7 @@ from fstseg import cli
 
 PAGES = sorted(
     path.relative_to(ROOT).as_posix()
-    for pattern in ("*.md", "docs/*.md", "build/README.md", "examples/*/*.md", "models/*/*.md")
+    for pattern in ("*.md", "docs/*.md", "examples/*/*.md", "models/*/*.md")
     for path in ROOT.glob(pattern)
 )
 # These run in test_adapters.py and test_spark.py, where their libraries are loaded already.

@@ -17,7 +17,7 @@ def test_sdist_holds_what_a_wheel_is_built_from_and_nothing_built(tmp_path):
     with tarfile.open(next(tmp_path.glob("*.tar.gz"))) as sdist:
         names = {member.name.partition("/")[2] for member in sdist if member.isfile()}
     sources = ["fstseg/**/*.py*", "fstseg/**/*.pxd", "models/**/*.*", "grammars/**/*.*"]
-    sources.append("licenses/*")
+    sources += ["licenses/*", "fstseg/fst/templates/*"]
     paths = (path for pattern in sources for path in ROOT.glob(pattern) if path.suffix != ".pyc")
     assert {path.relative_to(ROOT).as_posix() for path in paths} | {"fstseg/py.typed"} <= names
     assert not [name for name in names if name.endswith((".c", ".so", ".pyc", ".fstseg"))]

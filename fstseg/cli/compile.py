@@ -22,59 +22,73 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
     default="build",
     show_default=True,
     type=click.Path(file_okay=False, path_type=Path),
-    help="The folder for the transducers and for the new model, default.fstseg, and its siblings.",
+    help="The folder for the new model, default.fstseg, for its siblings and for its export.",
 )
+@click.option(
+    "--drop", multiple=True, metavar="NAME", help="Remove a class, or a family. Repeatable."
+)
+@click.option("--drop-missing", is_flag=True, help="Remove the classes that have no grammar here.")
 @click.option("--update", is_flag=True, help="Also store changed classes in the folder of parts.")
 @guard.replaceable()
-def command(grammars: Path, model: str, output: Path, update: bool) -> None:
-    """Compile a folder of grammars into transducers, and into a model that uses them.
+def command(
+    grammars: Path,
+    model: str,
+    output: Path,
+    drop: tuple[str, ...],
+    drop_missing: bool,
+    update: bool,
+) -> None:
+    """Compile a folder of grammars into a model that uses them, and export that model.
 
-    The folder's classes replace the model's. Nothing is retrained.
+    Each class joins the model's, or replaces the one of its name. Nothing is retrained.
 
     \b
-    Example:
+    Examples:
       fstseg compile grammars --model my.fstseg -o build
+      fstseg compile grammars --drop factoids/ip
     """
     from fstseg.model import parts as encoding
-    from fstseg.model.assembly import assemble, with_siblings
+    from fstseg.model.assembly import assemble, class_changes, with_classes, with_siblings
     from fstseg.model.parameters import CLASS_PARTS
     from fstseg.segmenter import Segmenter
 
     if Path(model).is_dir():
-        parts = read_parts(model)
+        given = read_parts(model)
     elif update:
         raise click.UsageError("--update needs a folder of parts as --model")
     else:
-        parts = {name: bytes(data) for name, data in Model.load(model).parts.items()}
+        given = {name: bytes(data) for name, data in Model.load(model).parts.items()}
 
     if find_spec("pynini") is None:
-        notice = "pynini is not installed, so the model keeps its classes and no FST is written"
+        notice = "pynini is not installed, so no class is compiled and no FST is written"
         click.echo(f"fstseg: {notice}; for those, pip install 'fstseg[fst]'", err=True)
-        parts = assemble(parts, grammars)
+        build, parts = None, with_classes(given, {}, drop)
     else:
         from fstseg.fst.compiler import Build
-        from fstseg.fst.trial import changed_classes, try_grammars
 
         build = Build(output)
-        classes = build.classes(grammars, parts["folding.npz"])
-        changed = changed_classes(classes, parts)
-        if classes:
-            parts = {
-                n: data for n, data in parts.items() if not n.startswith(CLASS_PARTS)
-            } | classes
-        trial = Segmenter(Model.from_parts(assemble(parts, grammars)))
-        for notice in try_grammars(grammars, trial.model, trial.tokenize, changed):
+        parts = with_classes(
+            given, build.classes(grammars, given["folding.npz"]), drop, drop_missing
+        )
+
+    folder_of_models = Path(model).parent if Path(model).is_dir() else None
+    models = with_siblings(assemble(parts, grammars), folder_of_models)
+    built = Model.from_parts(models.pop(registry.DEFAULT))
+    check_standards(sorted(grammars.glob("standards/*.rules")), built)
+    if build:
+        from fstseg.fst.trial import try_grammars
+
+        changed = {name for name, part in parts.items() if part != given.get(name)}
+        for notice in try_grammars(grammars, built, Segmenter(built).tokenize, changed):
             click.echo(f"fstseg: {notice}", err=True)
-        if classes and update:
-            encoding.store(classes, Path(model), CLASS_PARTS)
-            parts = read_parts(model)
-        parts = assemble(parts, grammars)
-        build.transducers(parts)
+        build.export(built)
+
+    if update:
+        classes = {name: part for name, part in parts.items() if name.startswith(CLASS_PARTS)}
+        encoding.store(classes, Path(model), CLASS_PARTS)
     output.mkdir(parents=True, exist_ok=True)
-    for name, own in with_siblings(
-        parts, Path(model).parent if Path(model).is_dir() else None
-    ).items():
-        built = Model.from_parts(own)
-        if name == registry.DEFAULT:
-            check_standards(sorted(grammars.glob("standards/*.rules")), built)
-        built.save(output / registry.file_name(name))
+    for name, own in models.items():
+        Model.from_parts(own).save(output / registry.file_name(name))
+    path = output / registry.file_name(registry.DEFAULT)
+    built.save(path)  # Last of all, since make goes by its time.
+    click.echo(f"{path}: {class_changes(given, parts)}")

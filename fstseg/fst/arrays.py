@@ -43,7 +43,7 @@ class Draft:
 
     def __init__(self) -> None:
         self._size = 1
-        self._arcs: list[list[Array]] = []
+        self._arcs: list[list[Array]] = [[np.zeros(0, int)] * 5]
 
     def states(self, count: int) -> Array:
         """New states."""
@@ -67,7 +67,7 @@ class Draft:
             np.concatenate, zip(*self._arcs, strict=True)
         )
         ends = np.full(self._size, np.inf)
-        ends[np.asarray(finals)] = final_costs
+        ends[np.asarray(finals, int)] = final_costs
         return build(
             sources=sources.astype(np.int64),
             targets=targets,

@@ -1,30 +1,25 @@
-"""Compile `grammars/` into a build folder, redoing only what has changed.
+"""A build folder: the classes of `grammars/` compiled, and a model's export.
 
-    FAMILY/NAME.far   a class's acceptors: `joined`, `parse` and `single`
-    lexicon.fst       characters to words, with lexicon.syms
-    G.fst             the n-gram model, with G.syms
-
-Costs are in nats, and a character's label is its code point.
+Only what has changed is made again.
 """
 
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from pathlib import Path
 
-import pynini
-
+from fstseg.errors import InputError
 from fstseg.files.output import open_output
-from fstseg.fst import arrays, transducers
+from fstseg.fst import export
 from fstseg.fst.class_compiler import compile_class, grammar_files
 from fstseg.fst.examples import check_examples
-from fstseg.model.classes import CompiledClass
 from fstseg.model.folding import decode as decode_folding
-from fstseg.model.ngrams import NgramModel
-from fstseg.model.parameters import CLASS_PARTS, Lexicon
-from fstseg.model.scoring import TICKS
+from fstseg.model.model import Model
+from fstseg.model.parameters import CLASS_PARTS
 from fstseg.progress import progress
+from fstseg.standard import Standard
+from fstseg.user import UserDictionary
 
 _IMPORTED_FAMILY = re.compile(rb"^from \.\.(\w+)", re.MULTILINE)
 
@@ -34,6 +29,9 @@ class Build:
 
     def __init__(self, folder: Path) -> None:
         self.folder, self._ledger = folder, folder / "digests.json"
+        for path in () if self._ledger.exists() else map(folder.joinpath, export.NAMES):
+            if path.exists():
+                raise InputError(path, None, "would be replaced; give -o a folder of its own")
         folder.mkdir(parents=True, exist_ok=True)
         self._digests = json.loads(self._ledger.read_bytes()) if self._ledger.exists() else {}
 
@@ -46,34 +44,33 @@ class Build:
             for family in {f.parent for f in files}
         }
         for path in progress(files, "compiling"):
-            far = f"{path.parent.name}/{path.stem}.far"
-            saved = (self.folder / far).with_suffix(".npz")
-            if not (self._is_fresh(far, sources[path.parent]) and saved.exists()):
+            part = f"{CLASS_PARTS}{path.parent.name}/{path.stem}.npz"
+            saved = self.folder / part
+            if not self._is_fresh(part, sources[path.parent]):
                 compiled = compile_class(path, folding)
                 check_examples(path, compiled, folding)
-                saved.parent.mkdir(exist_ok=True)
+                saved.parent.mkdir(parents=True, exist_ok=True)
                 saved.write_bytes(compiled.encode())
-                _write_far(self.folder / far, compiled)
-                self._record(far, sources[path.parent])
-            parts[f"{CLASS_PARTS}{path.parent.name}/{path.stem}.npz"] = saved.read_bytes()
+                self._record(part, sources[path.parent])
+            parts[part] = saved.read_bytes()
         return parts
 
-    def transducers(self, parts: Mapping[str, bytes]) -> None:
-        if not self._is_fresh("lexicon.fst", digest := _digest([parts["lexicon.npz"]])):
-            lexicon = Lexicon.decode(parts["lexicon.npz"])
-            fst = transducers.lexicon_transducer(lexicon, lexicon.costs, 1 / TICKS)
-            self._write_fst("lexicon.fst", fst, lexicon.words, digest)
-        if not self._is_fresh("G.fst", digest := _digest([parts["ngrams.npz"]])):
-            ngrams = NgramModel.decode(parts["ngrams.npz"])
-            fst = transducers.ngram_acceptor(ngrams, 1 / TICKS)
-            self._write_fst("G.fst", fst, [*ngrams.vocabulary, "<phi>"], digest)
-
-    def _write_fst(self, name: str, fst: pynini.Fst, symbols: list[str], digest: str) -> None:
-        with open_output(self.folder / name) as file:
-            file.write(fst.write_to_string())
-        with open_output((self.folder / name).with_suffix(".syms")) as file:
-            file.write("".join(f"{s}\t{n}\n" for n, s in enumerate(["<eps>", *symbols])).encode())
-        self._record(name, digest)
+    def export(
+        self, model: Model, standard: Standard | None = None, user: UserDictionary | None = None
+    ) -> None:
+        """Write the export, unless it is there. One with rules or user words is always written."""
+        code = [*Path(__file__).parent.glob("*.py"), *export.TEMPLATES.iterdir()]
+        parts = (part for name, part in model.parts.items() if not name.startswith("standards/"))
+        digest = _digest([*parts, *map(Path.read_bytes, sorted(code))])
+        if (
+            standard
+            or user
+            or digest != self._digests.get("export")
+            or not export.is_whole(self.folder)
+        ):
+            self._record("export", "")
+            export.write(self.folder, model, standard, user)
+            self._record("export", "" if standard or user else digest)
 
     def _is_fresh(self, name: str, digest: str) -> bool:
         return self._digests.get(name) == digest and (self.folder / name).exists()
@@ -106,11 +103,5 @@ def _sources(family: Path) -> list[bytes]:
     return texts + [(Path(__file__).parents[1] / name).read_bytes() for name in compiler]
 
 
-def _digest(texts: Iterable[bytes]) -> str:
+def _digest(texts: Iterable[bytes | memoryview]) -> str:
     return hashlib.sha256(b"\0".join(texts)).hexdigest()
-
-
-def _write_far(path: Path, compiled: CompiledClass) -> None:
-    with pynini.Far(str(path), "w") as far:
-        for role in ("joined", "parse", "single"):  # A FAR takes its keys in byte order only.
-            far[role] = arrays.from_automaton(getattr(compiled, role), 1 / TICKS)

@@ -1,6 +1,6 @@
 """Try a folder of grammars in the model that was built from it, as users will meet them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from fstseg.fst.class_compiler import grammar_files
@@ -8,12 +8,6 @@ from fstseg.fst.examples import Tokenize, lost_examples
 from fstseg.model.classes import CompiledClass
 from fstseg.model.model import Model
 from fstseg.model.parameters import CLASS_PARTS
-from fstseg.model.parts import content
-
-
-def changed_classes(classes: Mapping[str, bytes], parts: Mapping[str, bytes]) -> set[str]:
-    """The names of those parts of classes that a model lacks, or has in another form."""
-    return {n for n in classes if n not in parts or content(classes[n]) != content(parts[n])}
 
 
 def try_grammars(

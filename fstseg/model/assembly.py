@@ -1,20 +1,21 @@
-"""Bring a model's parts up to date with the files of `grammars/` that need no compiler."""
+"""Bring a model's parts up to date with `grammars/`. Nothing here needs a compiler."""
 
 import json
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import regex
 
-from fstseg.errors import InputError
+from fstseg.errors import FstsegError, InputError
 from fstseg.files.dictionary import Entry, read_dictionary
 from fstseg.model import registry
 from fstseg.model.character_costs import CharacterCosts
 from fstseg.model.classes import LONGEST_MATCH
 from fstseg.model.model import Model, read_parts
-from fstseg.model.parameters import Lexicon, Parameters
+from fstseg.model.parameters import CLASS_PARTS, Lexicon, Parameters
+from fstseg.model.parts import content
 from fstseg.model.scoring import BAND, NEVER, TICKS
 from fstseg.text.kinds import KIND_OF_TAG
 
@@ -36,6 +37,46 @@ def assemble(parts: Parts, grammars: Path) -> dict[str, bytes]:
         assembled["lexicon.npz"] = edited(Parameters.decode(parts), entries).encode()
         assembled[registry.ORIGIN_EDITS] = json.dumps([*_edits(parts), *entries]).encode()
     return assembled
+
+
+def with_classes(
+    parts: Parts, classes: Parts, drop: Collection[str] = (), drop_missing: bool = False
+) -> dict[str, bytes]:
+    """The parts, with `classes` added by name, and without the classes or families in `drop`.
+
+    A class that holds what it held keeps its bytes, so that the same sources give the same model.
+    """
+    merged = {n: p for n, p in parts.items() if not (drop_missing and n.startswith(CLASS_PARTS))}
+    for name, part in classes.items():
+        merged[name] = parts[name] if content(parts.get(name, b"")) == content(part) else part
+    names = _class_names(merged)
+    for wanted in drop:
+        dropped = [part for name, part in names.items() if wanted in (name, name.split("/")[0])]
+        if not dropped:
+            raise FstsegError(
+                f"cannot drop {wanted!r}; name a family, or one of {', '.join(names)}"
+            )
+        merged = {name: part for name, part in merged.items() if name not in dropped}
+    return merged
+
+
+def class_changes(before: Parts, after: Parts) -> str:
+    """What `with_classes` did, in words."""
+    old, new = ({n: parts[p] for n, p in _class_names(parts).items()} for parts in (before, after))
+    changes = {
+        "added": [name for name in new if name not in old],
+        "replaced": [name for name in new if old.get(name, new[name]) != new[name]],
+        "dropped": [name for name in old if name not in new],
+    }
+    kept = len(new) - len(changes["added"]) - len(changes["replaced"])
+    said = [f"{verb} {', '.join(names)}" for verb, names in changes.items() if names]
+    return "; ".join([*said, f"kept {kept} {'class' if kept == 1 else 'classes'}"])
+
+
+def _class_names(parts: Parts) -> dict[str, str]:
+    """The name of each class's part, by the class's own."""
+    names = sorted(name for name in parts if name.startswith(CLASS_PARTS))
+    return {name.removeprefix(CLASS_PARTS).removesuffix(".npz"): name for name in names}
 
 
 def with_siblings(parts: Parts, models: Path | None = None) -> dict[str, Parts]:
