@@ -161,7 +161,7 @@ class Segmenter:
         density: float | None = None,
         compact: bool = False,
         characters: bool = False,
-        mix: str | Iterable[Standard | StrPath] = (),
+        mix: StrPath | Iterable[Standard | StrPath] = (),
         max_span: int | None = None,
         spans: Spans = None,
         boundaries: Boundaries = None,
@@ -178,7 +178,7 @@ class Segmenter:
         search = text, beam_for(density) if beam is None else beam, gates
         lattice = _lattice_of(self.pipeline, *search)
         if mix:
-            others = self._pipelines_of(mix.split(",") if isinstance(mix, str) else mix)
+            others = self._pipelines_of(mix)
             lattice = lattice.mixed_with([_lattice_of(other, *search) for other in others])
         if compact or characters or max_span is not None:
             lattice = lattice.compact()
@@ -230,9 +230,12 @@ class Segmenter:
     def _without_standard(self) -> Pipeline:
         return self._assemble(self.given_model, None) if self.standard else self._without_user
 
-    def _pipelines_of(self, standards: Iterable[Standard | StrPath]) -> list[Pipeline]:
+    def _pipelines_of(self, mix: StrPath | Iterable[Standard | StrPath]) -> list[Pipeline]:
         """One for each different standard among these, other than the segmenter's own."""
-        if (pipelines := self._mixed.get(key := tuple(standards))) is None:
+        if isinstance(mix, str):
+            mix = map(str.strip, mix.split(","))
+        key = (mix,) if isinstance(mix, os.PathLike) else tuple(mix)
+        if (pipelines := self._mixed.get(key)) is None:
             from fstseg.standard import Standard
 
             loaded = [Standard.load(each, self.given_model) for each in key]

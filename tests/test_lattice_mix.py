@@ -54,9 +54,14 @@ def test_the_path_of_each_standard_is_there_and_the_own_one_is_best(segmenter, s
 def test_a_standard_counts_once_however_often_it_is_named():
     segmenter, text = Segmenter(standard="pku"), "王小明在北京市"
     assert (
-        segmenter.lattice(text, mix="pku,fine,fine").arcs
+        segmenter.lattice(text, mix="pku, fine,fine").arcs
         == segmenter.lattice(text, mix="fine").arcs
     )
+
+
+def test_a_rule_file_may_be_mixed_in(segmenter, tmp_path):
+    (path := tmp_path / "titles.rules").write_text("join 《 ** 》", "utf-8")
+    assert segmenter.lattice("《他的书》", mix=path).posteriors()[0, 5] == approx(1 / 4, abs=1e-3)
 
 
 def test_every_standard_has_the_users_words_as_they_are_now():

@@ -7,8 +7,7 @@ import pytest
 
 pynini = pytest.importorskip("pynini")
 
-from examples.translate import corpus, phrases, scoring, segmentations, translator  # noqa: E402
-from fstseg import Segmenter  # noqa: E402
+from examples.translate import corpus, exports, phrases, scoring, translator  # noqa: E402
 
 
 def aligned(chinese, english):
@@ -87,53 +86,39 @@ def test_bigram_probabilities_sum_to_one():
 
 
 def test_phrases_recombine_and_unknown_words_are_copied():
-    assert translate("他们研究猫", ("他们", "研究", "猫")) == "they study cats"
-    assert translate("他们研究[狗", ("他们", "研究", "[", "狗")) == "they study [ 狗"
+    assert translate("他们研究猫", exports.chain(("他们", "研究", "猫"))) == "they study cats"
+    assert translate("他们研究[狗", exports.chain(("他们", "研究", "[", "狗"))) == "they study [ 狗"
 
 
-def test_a_lattice_gets_round_a_word_that_the_table_lacks():
+def test_a_mixed_lattice_gets_round_a_word_that_the_table_lacks():
     text = "他们喜欢电视"
-    lattice = Segmenter().lattice(text, characters=True)
-    assert translate(text, tuple(lattice.best())) == "they like 电视"
+    (words,) = exports.segmented([text])
+    (lattice,) = exports.lattices([text], "--beam", "0", "--mix", exports.CHARACTERS)
+    assert translate(text, exports.chain(words)) == "they like 电视"
     assert translate(text, lattice) == "they like electric sight"
-    assert translate(text, lattice.unweighted()) == "they like electric sight"
 
 
-def test_lattice_weights_choose_between_paths_that_both_translate():
-    text = "研究生命的起源"
-    lattice = Segmenter().lattice(text, characters=True)
-    table = [
-        phrases.Phrase(("研究", "生命", "的", "起源"), ("life",), 1, 0, 0),
-        phrases.Phrase(("研究生", "命", "的", "起源"), ("student",), 0, 0, 0),
-    ]
-    both = translator.Translator(table, [("life",), ("student",)], [lattice, lattice.unweighted()])
-    assert list(both.translate(translator.Weights(lattice=100))) == ["life", "student"]
-
-
-def test_characters_aligned_to_one_word_make_a_word_of_new_text():
-    sentence = phrases.Aligned(tuple("爱北京"), ("love", "beijing"), {(0, 0), (1, 1), (2, 1)})
-    cut = segmentations.words_by(segmentations.grouping_segmenter([sentence]).cut)
-    assert cut("北京 爱") == ("北京", "爱")
+def test_tuning_scales_the_weights_of_a_lattice_until_they_choose_the_right_path():
+    right, wrong = tuple("abcd"), tuple("efgh")
+    table = [phrases.Phrase(("甲",), right, 2, 0, 0), phrases.Phrase(("乙",), wrong, 0, 0, 0)]
+    system = translator.Translator(table, [right, wrong], [((("甲", 0, 1), ("乙", -8, 1)),)])
+    assert list(system.translate(translator.Weights())) == ["e f g h"]
+    weights = scoring.tune(system, scoring.bleu([corpus.Pair("甲", right)]))
+    assert (list(system.translate(weights)), weights.lattice) == (["a b c d"], 0.4)
 
 
 def test_tuning_finds_weights_that_give_the_reference():
     right, wrong = tuple("abcd"), tuple("efgh")
     table = [phrases.Phrase(("茶",), right, 1, 0, 0), phrases.Phrase(("茶",), wrong, 0, 2, 0)]
-    system = translator.Translator(table, [right, wrong], [("茶",)])
+    system = translator.Translator(table, [right, wrong], [exports.chain(("茶",))])
     assert list(system.translate(translator.Weights())) == ["e f g h"]
     weights = scoring.tune(system, scoring.bleu([corpus.Pair("茶", right)]))
     assert list(system.translate(weights)) == ["a b c d"]
 
 
-def test_each_row_is_compared_with_the_best_path_on_its_own_table():
-    right, wrong = ["they like green tea"] * 5, ["他们 喜欢 绿 茶"] * 5
-    results = [
-        scoring.Result("One", scoring.BEST_PATH, right),
-        scoring.Result("Two", scoring.BEST_PATH, wrong),
-        scoring.Result("Two", "Lattice", right),
-    ]
-    metric = scoring.bleu([corpus.Pair("他们喜欢绿茶", tuple(right[0].split()))] * 5)
-    assert list(scoring.markdown(results, metric))[3:5] == [
-        "| Two | Best path | 0.00 | | | 20 |",
-        "| Two | Lattice | 100.00 | +100.00 | 0.001 | 0 |",
-    ]
+def test_a_row_is_the_mean_over_the_runs_and_is_compared_with_the_first():
+    right, wrong = ["they like green tea"], ["他们 喜欢 绿 茶"]
+    metric = scoring.bleu([corpus.Pair("他们喜欢绿茶", tuple(right[0].split()))])
+    good, bad = (scoring.Result.of(each, metric, translator.Weights()) for each in (right, wrong))
+    rows = scoring.markdown({("One", "Words"): [bad, bad], ("One", "Lattice"): [good, bad]})
+    assert list(rows)[3] == "| One | Lattice | 50.00 | +50.00 | 100.00 0.00 | 0.1 0.1 | 2 |"

@@ -1,25 +1,30 @@
 """Tuning on dev, and the table of results on test."""
 
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from statistics import mean
+from typing import NamedTuple, Self
 
 import regex
 from sacrebleu.metrics.bleu import BLEU
-from sacrebleu.significance import PairedTest
 
 from examples.translate.corpus import Pair
 from examples.translate.translator import Translator, Weights
 
-BEST_PATH = "Best path"
-STEPS = Weights(forward=0.4, backward=0.2, lexical=0.15, word=0.6, phrase=1.0, lattice=0.06)
+STEPS = {"forward": 0.4, "backward": 0.2, "lexical": 0.15, "word": 0.6, "phrase": 1.0}
+SCALES = (0.02, 0.05, 0.1, 0.2, 0.4, 0.8)  # Of a lattice's weights.
 
 
 class Result(NamedTuple):
-    """What one system made of the test set."""
+    """What one system made of the test set in one run."""
 
-    table: str
-    source: str
-    translations: Sequence[str]
+    score: float
+    untranslated: int
+    scale: float
+
+    @classmethod
+    def of(cls, translations: Sequence[str], metric: BLEU, weights: Weights) -> Self:
+        untranslated = len(regex.findall(r"\S*\p{Han}\S*", " ".join(translations)))
+        return cls(metric.corpus_score(translations, None).score, untranslated, weights.lattice)
 
 
 def bleu(pairs: Sequence[Pair]) -> BLEU:
@@ -28,31 +33,39 @@ def bleu(pairs: Sequence[Pair]) -> BLEU:
 
 
 def tune(translator: Translator, metric: BLEU) -> Weights:
-    """Try each weight a step up and a step down, then half a step: 25 trials for every system."""
+    """Move each weight a step if that helps; choose the lattice's scale; then try half steps."""
+    scores: dict[Weights, float] = {}
 
-    def trial(weights: Weights) -> tuple[float, Weights]:
-        return metric.corpus_score(list(translator.translate(weights)), None).score, weights
+    def score(weights: Weights) -> float:
+        if weights not in scores:
+            scores[weights] = metric.corpus_score(list(translator.translate(weights)), None).score
+        return scores[weights]
 
-    score, best = trial(Weights())
-    for size in (1, 0.5):
-        for name, step in STEPS._asdict().items():
+    def stepped(best: Weights, size: float) -> Weights:
+        for name, step in STEPS.items():
             value = getattr(best, name)
             moves = (best._replace(**{name: value + sign * size * step}) for sign in (1, -1))
-            score, best = max((score, best), *map(trial, moves), key=lambda tried: tried[0])
-    return best
+            best = next((move for move in moves if score(move) > score(best)), best)
+        return best
+
+    best = stepped(Weights() if translator.is_weighted else Weights(lattice=0), 1)
+    if translator.is_weighted:
+        best = max((best._replace(lattice=scale) for scale in SCALES), key=score)
+    return stepped(best, 0.5)
 
 
-def markdown(results: Sequence[Result], metric: BLEU) -> Iterator[str]:
-    """The lines of a table. A row's control is the best path on its phrase table, or the first."""
-    controls = [result for result in results if result.source == BEST_PATH]
-    yield "| Phrase table | Input | BLEU | Over the best path | p | Untranslated words |"
-    yield "|---|---|---|---|---|---|"
-    for result in results:
-        control = next((c for c in controls if c.table == result.table), controls[0])
-        systems = [("control", control.translations), ("system", result.translations)]
-        _, scores = PairedTest(systems, {"BLEU": metric}, None, test_type="bs")()
-        base, own = (score for score in scores["BLEU"] if not isinstance(score, str))
-        gain = "|" if result is control else f"{own.score - base.score:+.2f} | {own.p_value:.3f}"
-        untranslated = len(regex.findall(r"\S*\p{Han}\S*", " ".join(result.translations)))
-        yield f"| {result.table} | {result.source} | {own.score:.2f} | {gain} | {untranslated} |"
-    yield f"\nsacreBLEU: `{metric.get_signature()}`"
+def markdown(results: Mapping[tuple[str, str], Sequence[Result]]) -> Iterator[str]:
+    """The lines of a table of means over the runs. Each system is compared with the first."""
+    control = mean(run.score for run in next(iter(results.values())))
+    yield "| Phrase table | Input | BLEU | Gain | Each run | Scale | Untranslated words |"
+    yield "|---|---|--:|--:|---|---|--:|"
+    for system, runs in results.items():
+        score = mean(run.score for run in runs)
+        cells = (
+            f"{score:.2f}",
+            f"{score - control:+.2f}",
+            " ".join(f"{run.score:.2f}" for run in runs),
+            " ".join(f"{run.scale:g}" for run in runs if run.scale),
+            f"{mean(run.untranslated for run in runs):.0f}",
+        )
+        yield f"| {' | '.join(system + cells)} |"

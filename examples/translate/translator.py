@@ -14,16 +14,13 @@ import pynini
 import pywrapfst
 
 from examples.translate.corpus import Words
+from examples.translate.exports import Plf
 from examples.translate.phrases import Phrase
-from fstseg.fst import from_lattice
 from fstseg.fst.arrays import build
-from fstseg.lattice import Lattice
 
 EPSILON = 0
 UNTRANSLATED = 100.0  # The cost of copying a source word: dearer than any way round it.
 DISCOUNT = 0.8  # Kneser-Ney's, for bigrams.
-
-Source = Words | Lattice
 
 
 class Weights(NamedTuple):
@@ -34,18 +31,19 @@ class Weights(NamedTuple):
     lexical: float = 0.25
     word: float = -3.0  # For each English word.
     phrase: float = 1.0  # For each phrase.
-    lattice: float = 0.1  # The segmenter's cost. Keep it above 0, or make the lattice unweighted.
+    lattice: float = 0.1  # The scale of the segmenter's costs.
 
 
 class Translator:
     """Translates a fixed list of sources, under any weights."""
 
     def __init__(
-        self, table: Sequence[Phrase], english: Iterable[Words], sources: Iterable[Source]
+        self, table: Sequence[Phrase], english: Iterable[Words], sources: Sequence[Plf]
     ) -> None:
         self.symbols = pywrapfst.SymbolTable()
         self.symbols.add_symbol("<eps>", EPSILON)
         self.sources = [acceptor(source, self.symbols) for source in sources]
+        self.is_weighted = any(arc[1] for source in sources for node in source for arc in node)
         source_words = [word for _, word in self.symbols][1:]
         self.phrases = PhraseTransducer(table, source_words, self.symbols)
         self.bigrams = bigram_acceptor(english, self.symbols)
@@ -53,20 +51,22 @@ class Translator:
     def translate(self, weights: Weights) -> Iterator[str]:
         phrases = self.phrases.weighted(weights)
         for source in self.sources:
-            scaled = pynini.arcmap(source, map_type="power", power=weights.lattice)
-            candidates = pynini.compose(scaled, phrases).project("output").rmepsilon()
+            if self.is_weighted:
+                source = pynini.arcmap(source, map_type="power", power=weights.lattice)
+            candidates = pynini.compose(source, phrases).project("output").rmepsilon()
             best = pynini.shortestpath(pynini.compose(candidates, self.bigrams, connect=False))
             yield best.string(self.symbols)
 
 
-def acceptor(source: Source, symbols: pywrapfst.SymbolTable) -> pynini.Fst:
-    """The source over `symbols`, which gain its words."""
-    if isinstance(source, Lattice):
-        # OpenFst copies a table that grows while an FST holds it, so let go of it.
-        return from_lattice(source, symbols).set_input_symbols(None).set_output_symbols(None)
-    for word in source:
-        symbols.add_symbol(word)
-    return pynini.accep(" ".join(source), token_type=symbols)
+def acceptor(lattice: Plf, symbols: pywrapfst.SymbolTable) -> pynini.Fst:
+    """The lattice over `symbols`, which gain its words."""
+    fst = pynini.Fst()
+    fst.add_states(len(lattice) + 1)
+    for node, arcs in enumerate(lattice):
+        for word, score, distance in arcs:
+            label = symbols.add_symbol(word)
+            fst.add_arc(node, pywrapfst.Arc(label, label, -score, node + distance))
+    return fst.set_start(0).set_final(len(lattice))
 
 
 class PhraseTransducer:
