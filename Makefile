@@ -88,8 +88,9 @@ model: .venv/kernels .venv/group-teacher
 	$(BIN)/python -m recipe.teacher $(DATA) $(CORPUS)
 	$(BIN)/python -m recipe.model $(DATA) $(CORPUS)
 	$(MAKE)
-	$(BIN)/python -m recipe.kinds $(DATA) $(CORPUS)
 	$(BIN)/python -m recipe.ud $(DATA) $(CORPUS)
+	$(MAKE)
+	$(BIN)/python -m recipe.taggers $(DATA)
 	$(MAKE)
 
 # The checked kernels are built in a copy of the tree, so that they never replace the fast ones.

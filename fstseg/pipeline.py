@@ -127,6 +127,11 @@ class Pipeline:
         self._finish(job)
         return path
 
+    def annotate(self, text: object, by_line: bool = False) -> Annotations:
+        """The kinds of the text's words. With `by_line`, no line's depend on another's."""
+        path = self.path(text)
+        return self.annotator.annotate(_plain(text), path, by_line)
+
     def tokenize(self, text: object, constraints: bytes | None = None) -> list:
         job = self._run(text, constraints, ENDS | PATH)
         words = words_of(cython.cast(str, text), _ends(job), job.ends.size)

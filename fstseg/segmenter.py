@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from fstseg import parallel
 from fstseg.annotate.annotator import Annotator
-from fstseg.annotate.entities import reconcile
-from fstseg.annotate.tokens import Token, entities_among
+from fstseg.annotate.entities import entities_in
+from fstseg.annotate.tokens import Token, entity_token
 from fstseg.decode import methods
 from fstseg.decode.constraints import Boundaries, Spans, gates_for
 from fstseg.errors import FstsegError, StrPath
@@ -138,12 +138,8 @@ class Segmenter:
     def entities(self, text: str) -> list[Token]:
         """Whole names and factoids, however the standard cuts them."""
         pipeline = self.entity_pipeline
-        tokens, kinds = pipeline.tokenize(text), pipeline.annotator.entity_kinds
-        found = entities_among(tokens, kinds)
-        if self.user is None or not any(token.kind == "user" for token in tokens):
-            return found
-        plain = entities_among(self._without_standard.tokenize(text), kinds)
-        return reconcile(tokens, found, plain)
+        found = entities_in(pipeline.annotate(text), self.plain_pipeline)
+        return [entity_token(text, entity, pipeline.annotator) for entity in found]
 
     def cut_for_search(self, text: str) -> list[str]:
         """Terms to index: the words, their parts, and likely words of other segmentations."""
@@ -223,11 +219,12 @@ class Segmenter:
             return self.pipeline
         if (pipeline := self._entity_pipeline) is None:
             with self._lock():
-                pipeline = self._entity_pipeline = self._with_user(self._without_standard, None)
+                pipeline = self._entity_pipeline = self._with_user(self.plain_pipeline, None)
         return pipeline
 
     @functools.cached_property
-    def _without_standard(self) -> Pipeline:
+    def plain_pipeline(self) -> Pipeline:
+        """The model's own, without the standard or the user's words."""
         return self._assemble(self.given_model, None) if self.standard else self._without_user
 
     def _pipelines_of(self, mix: StrPath | Iterable[Standard | StrPath]) -> list[Pipeline]:

@@ -118,6 +118,14 @@ def test_spacy_whitespace_is_as_in_spacys_own_tokenizer(nlp):
     assert [(t.text, t.whitespace_) for t in ours] == [(t.text, t.whitespace_) for t in theirs]
 
 
+def test_spacy_doc_has_our_tags_unless_a_component_gives_its_own():
+    nlp = pickle.loads(pickle.dumps(pipeline()))
+    tags = [(token.pos_, token.tag_) for token in nlp("我  吃。")]
+    assert tags == [("PRON", "PRP"), ("SPACE", "SPACE"), ("VERB", "VV"), ("PUNCT", "PU")]
+    nlp.add_pipe("tagger")
+    assert not nlp.make_doc("我吃。").has_annotation("TAG")
+
+
 def test_spacy_tokenizer_takes_a_stream_of_texts(nlp):
     docs = nlp.tokenizer.pipe(iter(["北京，上海", ""]), batch_size=1)
     assert list(map(words_of, docs)) == [["北京", "，", "上海"], []]

@@ -21,7 +21,7 @@ LAYERS = [
     {"pipeline"},
     {"fst"},
     {"segmenter"},
-    {"evaluate", "jieba", "adapters"},
+    {"evaluate", "jieba", "adapters", "records"},
     {"train"},
     {"cli"},
     {"__init__", "__main__"},

@@ -1,9 +1,9 @@
 import pytest
 
 from fstseg import FstsegError, Segmenter
-from fstseg.annotate.names import PART
 from fstseg.files.corpus import NamedSentence, Span
 from fstseg.model.model import Model
+from fstseg.model.taggers import NAMES
 from fstseg.train.tagger.name_learner import learn_names
 
 FRAMES = ["{}今天发布了公告。", "他在{}工作了三年。", "我们参观了{}。", "据{}介绍，情况良好。"]
@@ -44,6 +44,6 @@ def test_text_without_names_is_refused(segmenter):
 
 def test_damaged_part_is_reported_with_its_file(segmenter):
     model = Model.load(segmenter.model.path)
-    model.parts[PART] = model.parts[PART][:-1]
+    model.parts[NAMES] = model.parts[NAMES][:-1]
     with pytest.raises(FstsegError, match=r"default\.fstseg"):
-        Segmenter(model)
+        Segmenter(model).entities("好")

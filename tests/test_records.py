@@ -3,14 +3,19 @@ import json
 import pytest
 
 from fstseg import FstsegError, Segmenter
-from fstseg.cli.writers import record_writer
 from fstseg.evaluate.explanation import Explanation
+from fstseg.records import record_writer
 
 LINE = "朋友们在2024年3月买了5 kg"
 
 
+def written(segmenter, format, *lines, number=1, **options):
+    write = record_writer(segmenter, format, **options)
+    return b"".join(write(number, "".join(line + "\n" for line in lines))).decode()
+
+
 def test_jsonl_carries_structure_and_entities(segmenter):
-    record = json.loads(record_writer(segmenter, "jsonl", nbest=2, confidence=True)(1, LINE))
+    record = json.loads(written(segmenter, "jsonl", LINE, nbest=2, confidence=True))
     words = [token["text"] for token in record["tokens"]]
     assert "".join(words) == LINE.replace(" ", "")
     assert record["tokens"][0]["lemma"] == "朋友"
@@ -30,7 +35,7 @@ def test_each_line_gives_one_line_whatever_it_holds(run, options):
 
 def test_conllu_has_ten_columns_and_spells_the_text(segmenter):
     line = LINE + " a|b\\\u2028#"
-    number, text, *rows, blank = record_writer(segmenter, "conllu")(7, line).splitlines()
+    number, text, *rows, blank = written(segmenter, "conllu", line, number=7).splitlines()
     cells = [row.split("\t") for row in rows]
     misc = [dict(pair.split("=", 1) for pair in row[9].split("|")) for row in cells]
     spelled = (row[1] + " " * ("SpaceAfter" not in m) for row, m in zip(cells, misc, strict=True))

@@ -14,6 +14,7 @@ from spacy.util import registry
 from spacy.vocab import Vocab
 
 from fstseg.adapters import archive
+from fstseg.annotate.tokens import Token
 from fstseg.errors import StrPath
 from fstseg.files.output import open_output
 from fstseg.segmenter import Segmenter
@@ -28,8 +29,10 @@ class Tokenizer:
     and only then restores what was saved.
     """
 
-    def __init__(self, vocab: Vocab, make_segmenter: Callable[[], Segmenter]) -> None:
-        self.vocab, self._make_segmenter = vocab, make_segmenter
+    def __init__(
+        self, vocab: Vocab, make_segmenter: Callable[[], Segmenter], nlp: Language | None = None
+    ) -> None:
+        self.vocab, self._make_segmenter, self._nlp = vocab, make_segmenter, nlp
 
     @functools.cached_property
     def segmenter(self) -> Segmenter:
@@ -39,15 +42,27 @@ class Tokenizer:
         """As in spaCy's own tokenizer, one space after a word is its `whitespace_`."""
         words: list[str] = []
         spaces: list[bool] = []
-        for is_space, run in itertools.groupby(self.segmenter.cut(text), str.isspace):
-            tokens = list(run)
+        tokens: list[Token] = []  # For each word, its token, or the first of its whitespace.
+        runs = itertools.groupby(self.segmenter.tokenize(text), lambda token: token.text.isspace())
+        for is_space, group in runs:
+            run = list(group)
+            texts = [token.text for token in run]
             if is_space:
-                tokens = ["".join(tokens)]
-                if words and tokens[0].startswith(" "):
-                    spaces[-1], tokens[0] = True, tokens[0][1:]
-            words += filter(None, tokens)
+                texts = ["".join(texts)]
+                if words and texts[0].startswith(" "):
+                    spaces[-1], texts[0] = True, texts[0][1:]
+            words += filter(None, texts)
+            tokens += run[: len(words) - len(tokens)]
             spaces += [False] * (len(words) - len(spaces))
-        return Doc(self.vocab, words=words, spaces=spaces)
+        if self._has_rival():
+            return Doc(self.vocab, words=words, spaces=spaces)
+        pos, tags = [str(t.pos) for t in tokens], [str(t.xpos) for t in tokens]
+        return Doc(self.vocab, words=words, spaces=spaces, pos=pos, tags=tags)
+
+    def _has_rival(self) -> bool:
+        """Whether a component gives parts of speech. By default, it would not overwrite ours."""
+        metas = map(self._nlp.get_pipe_meta, self._nlp.component_names) if self._nlp else ()
+        return any({"token.tag", "token.pos"} & {*meta.assigns} for meta in metas)
 
     def pipe(self, texts: Iterable[str], batch_size: int = 1000) -> Iterator[Doc]:
         """A `Doc` for each text. As in spaCy's own tokenizer, `batch_size` has no effect."""
@@ -72,7 +87,8 @@ class Tokenizer:
         return self.from_bytes(Path(path).read_bytes())
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Tokenizer, (self.vocab, functools.partial(archive.loads, self.to_bytes()))
+        make_segmenter = functools.partial(archive.loads, self.to_bytes())
+        return Tokenizer, (self.vocab, make_segmenter), {"_nlp": self._nlp}
 
 
 @registry.tokenizers(NAME)
@@ -80,10 +96,10 @@ def create_tokenizer(
     model: str | None = None, standard: str = "words", user_dict: str | list[str] | None = None
 ) -> Callable[[Language], Tokenizer]:
     """The block `[nlp.tokenizer]` of a config. Its settings are those of `Segmenter`."""
-    return lambda nlp: Tokenizer(nlp.vocab, lambda: Segmenter(model, standard, user_dict))
+    return lambda nlp: Tokenizer(nlp.vocab, lambda: Segmenter(model, standard, user_dict), nlp)
 
 
 def set_tokenizer(nlp: Language, segmenter: Segmenter | None = None) -> None:
     """Replace a pipeline's tokenizer, in its config too, so that it is saved and loaded."""
-    nlp.tokenizer = Tokenizer(nlp.vocab, lambda: segmenter or Segmenter())
+    nlp.tokenizer = Tokenizer(nlp.vocab, lambda: segmenter or Segmenter(), nlp)
     nlp.config["nlp"]["tokenizer"] = {"@tokenizers": NAME}

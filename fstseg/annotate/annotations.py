@@ -2,13 +2,13 @@
 # mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """What is known of each word of a path, and the stages that add to it."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 
 import cython
 from cython.cimports.cpython.unicode import PyUnicode_FromKindAndData
-from cython.cimports.fstseg.annotate.annotations import Annotation, Written
+from cython.cimports.fstseg.annotate.annotations import NO_TAG, Annotation
 from cython.cimports.fstseg.decode.path import Path, Word
-from cython.cimports.fstseg.decode.structs import push, release, reserve
+from cython.cimports.fstseg.decode.structs import release, reserve
 from cython.cimports.fstseg.decode.transducer import Form
 from cython.cimports.fstseg.decode.window import Window, shape_at
 from cython.cimports.fstseg.model.layout import (
@@ -19,6 +19,7 @@ from cython.cimports.fstseg.model.layout import (
     PERSON_KIND,
     PUNCTUATION,
     PUNCTUATION_KIND,
+    SPACE_LABEL,
     UNKNOWN_KIND,
     USER_KIND,
     USER_LABEL,
@@ -39,6 +40,10 @@ class Stage:
     def annotate(self, annotations: "Annotations") -> cython.int:
         return 0
 
+    def __call__(self, annotations: "Annotations") -> None:
+        with cython.nogil:
+            self.annotate(annotations)
+
 
 @cython.final
 @cython.cclass
@@ -49,51 +54,50 @@ class Annotations:
     """
 
     def __init__(
-        self, path: Path, stages: Iterable[Stage], tag_of: Callable[[str], str | None], text: str
+        self, text: str, path: Path, tag_of: Callable[[str], str | None], by_line: bool = False
     ) -> None:
-        self.path, window = path, path.window
+        self.text, self.path, self.user_tags, self.by_line = text, path, [], by_line
+        window = path.window
         self.of = cython.cast(
             cython.pointer[Annotation],
             reserve(cython.address(self.store), path.size, cython.sizeof(Annotation)),
         )
         for i in range(path.size):
             word = path.words[i]
-            self.of[i] = Annotation(word.label, 0, 0, False)
+            self.of[i] = Annotation(word.label, 0, 0, False, 0, NO_TAG)
             if word.label == USER_LABEL:
                 tag = tag_of(text[window.offsets[word.start] : window.offsets[word.end]])
                 _see_through(window, word, tag, self.of + i)
+                if tag is not None:
+                    self.user_tags.append((i, tag))
             kind = self.of[i].tagged_kind
             self.of[i].kind = (
                 kind if kind >= PERSON_KIND else kind_of(window.tables, self.of[i].label)
             )
             if self.of[i].kind <= UNKNOWN_KIND and _is_punctuation(window, word):
                 self.of[i].kind = PUNCTUATION_KIND
-        stage: Stage
-        for stage in stages:
-            with cython.nogil:
-                stage.annotate(self)
 
     def __dealloc__(self) -> None:
         release(cython.address(self.store))
-        release(cython.address(self.forms))
+        release(cython.address(self.names))
         release(cython.address(self.codes))
 
     def add_form(self, word: Index, form: cython.pointer[cython.const[Form]]) -> cython.int:
         """Keep the normal form of the match that begins with a word."""
-        start, size = self.codes.size, form.size
-        codes = reserve(cython.address(self.codes), start + size, 4)
-        memcpy(cython.cast(cython.pointer[uint32_t], codes) + start, form.codes, 4 * size)
-        self.codes.size += size
-        row = push(cython.address(self.forms), cython.sizeof(Written))
-        cython.cast(cython.pointer[Written], row)[0] = Written(word, start, size)
+        start = self.of[word].form = self.codes.size + 1
+        self.codes.size = start + form.size
+        store = reserve(cython.address(self.codes), self.codes.size, 4)
+        codes = cython.cast(cython.pointer[uint32_t], store) + start
+        (codes - 1)[0] = form.size
+        memcpy(codes, form.codes, 4 * form.size)
         return 0
 
-    def forms_by_word(self) -> dict:
-        rows, forms = cython.cast(cython.pointer[Written], self.forms.data), {}
-        codes = cython.cast(cython.pointer[uint32_t], self.codes.data)
-        for i in range(self.forms.size):
-            forms[rows[i].word] = PyUnicode_FromKindAndData(4, codes + rows[i].start, rows[i].size)
-        return forms
+    def form_of(self, word: Index) -> str:
+        """None for a word that has none."""
+        if not self.of[word].form:
+            return None  # type: ignore[return-value]
+        codes = cython.cast(cython.pointer[uint32_t], self.codes.data) + self.of[word].form
+        return PyUnicode_FromKindAndData(4, codes, (codes - 1)[0])
 
 
 def stands_alone(tables: Tables, label: uint32_t) -> cython.bint:
@@ -101,6 +105,25 @@ def stands_alone(tables: Tables, label: uint32_t) -> cython.bint:
     if FIRST_CLASS <= label < FIRST_CLASS + tables.machine_count:
         return tables.machines[label - FIRST_CLASS].strength == FORCED
     return label < OPEN_LABEL
+
+
+def first_of_whole(annotations: Annotations, number: Index) -> Index:
+    """The first word of the name or match that a word is in. It may be the word itself."""
+    own = annotations.of
+    if own[number].continues:
+        while number > 0 and (own[number].continues or own[number].label == SPACE_LABEL):
+            number -= 1
+    return number
+
+
+def last_of_whole(annotations: Annotations, number: Index) -> Index:
+    if annotations.of[number].label != SPACE_LABEL:
+        for later in range(number + 1, annotations.path.size):
+            if annotations.of[later].continues:
+                number = later
+            elif annotations.of[later].label != SPACE_LABEL:
+                break
+    return number
 
 
 @cython.cfunc

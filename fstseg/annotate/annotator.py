@@ -2,24 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+import functools
+import weakref
+from collections.abc import Callable, Mapping
+from typing import NamedTuple, TypeVar
 
-from fstseg.annotate import names
 from fstseg.annotate.annotations import Annotations, Stage
 from fstseg.annotate.matches import ClassMatches, DroppedKinds
 from fstseg.annotate.structure import Structures
 from fstseg.annotate.user_names import UserNames
 from fstseg.decode.path import Path
+from fstseg.model import taggers
 from fstseg.model.lookup import machine_facts
 from fstseg.model.model import Model
 from fstseg.model.scoring import Scoring
 from fstseg.model.tables import Tables
 from fstseg.text.kinds import NAME_KINDS
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fstseg.annotate.profiles import Profiler
+    from fstseg.annotate.tags import Tags
+
 # Matches of these kinds are features of a name. Other guesses count only if they won their token:
 # walking them again costs much and gains little.
 EVIDENT_KINDS = ("person",)
+
+T = TypeVar("T")
 
 
 def _no_tag(word: str) -> None:
@@ -27,11 +36,12 @@ def _no_tag(word: str) -> None:
 
 
 class Annotator(NamedTuple):
-    """It never changes, so threads may share one."""
+    """It never changes, so threads may share one. Its taggers are unpacked when first used."""
 
     kinds: tuple[str, ...]  # By number.
-    entity_kinds: frozenset[str]
-    stages: Sequence[Stage]
+    entity_kinds: tuple[str | None, ...]  # The same, with None for a kind that is no entity's.
+    stages: Callable[[], list[Stage]]  # Those that find kinds.
+    tags: Callable[[], Tags]
     structures: Structures
     tables: Tables  # Whose symbols and labels a path must have.
     tag_of: Callable[[str], str | None] = _no_tag  # The tag of a user's word.
@@ -44,27 +54,87 @@ class Annotator(NamedTuple):
         with model.reading():
             facts = machine_facts(model.tables)
             dropped = {each.kind for each in facts} - {facts[n].kind for n in enabled}
-            stages: list[Stage] = [DroppedKinds(model.tables, dropped)] if dropped else []
+            before: list[Stage] = [DroppedKinds(model.tables, dropped)] if dropped else []
 
             guessers = guessers_of(model, NAME_KINDS)
-            tags_names = names.PART in model.parts and (not guessers or enabled & guessers.keys())
-            if tags_names:
-                evidence = guessers_of(model, EVIDENT_KINDS)
-                stages.append(names.Names(model.tables, model.parts[names.PART], evidence))
+            tags_names = taggers.NAMES in model.parts and (
+                not guessers or enabled & guessers.keys()
+            )
 
             ranks = {
                 n: rank for n, rank in _ranks(model.machines) if n in enabled - guessers.keys()
             }
             joined = {n for n, name in enumerate(model.machines) if name.endswith("+")}
-            stages += [ClassMatches(model.tables, ranks, joined, bool(tags_names)), UserNames()]
+            after: list[Stage] = [
+                ClassMatches(model.tables, ranks, joined, bool(tags_names)),
+                UserNames(),
+            ]
             factoids = {model.kinds[each.kind] for each in facts if each.finds_entities}
             structures = Structures(model, enabled)
+
+        @functools.cache
+        def stages() -> list[Stage]:
+            return [*before, *([names_of(model)] if tags_names else []), *after]
+
+        entity_kinds = tuple(k if k in {*factoids, *NAME_KINDS} else None for k in model.kinds)
         return cls(
-            model.kinds, frozenset([*factoids, *NAME_KINDS]), stages, structures, model.tables
+            model.kinds, entity_kinds, stages, lambda: tags_of(model), structures, model.tables
         )
 
-    def annotate(self, text: str, path: Path) -> Annotations:
-        return Annotations(path, self.stages, self.tag_of, text)
+    def annotate(self, text: str, path: Path, by_line: bool = False) -> Annotations:
+        """The kinds of a path's words."""
+        annotations = Annotations(text, path, self.tag_of, by_line)
+        for stage in self.stages():
+            stage(annotations)
+        return annotations
+
+    def tag(self, text: str, path: Path) -> Annotations:
+        """Their parts of speech. Neither this nor `annotate` pays for the other."""
+        annotations = Annotations(text, path, self.tag_of)
+        self.tags()(annotations)
+        return annotations
+
+
+def _once_a_model(make: Callable[[Model], T]) -> Callable[[Model], T]:
+    made: weakref.WeakKeyDictionary[Model, T] = weakref.WeakKeyDictionary()
+
+    @functools.wraps(make)
+    def wrapper(model: Model) -> T:
+        if (known := made.get(model)) is None:
+            with model.reading():
+                known = made[model] = make(model)
+        return known
+
+    return wrapper
+
+
+@_once_a_model
+def profiler_of(model: Model) -> Profiler:
+    from fstseg.annotate.profiles import Profiler
+    from fstseg.annotate.word_classes import WordClasses
+
+    return Profiler(model.tables, WordClasses(part_of(model.parts, taggers.WORD_CLASSES)))
+
+
+@_once_a_model
+def names_of(model: Model) -> Stage:
+    from fstseg.annotate.names import Names
+
+    weights = taggers.TaggerWeights.decode(model.parts[taggers.NAMES])
+    return Names(weights, profiler_of(model), guessers_of(model, EVIDENT_KINDS))
+
+
+@_once_a_model
+def tags_of(model: Model) -> Tags:
+    from fstseg.annotate.tags import Tags
+
+    weights = taggers.TaggerWeights.decode(part_of(model.parts, taggers.TAGS))
+    return Tags(weights, profiler_of(model), model.kinds)
+
+
+def part_of(parts: Mapping[str, bytes | memoryview], name: str) -> bytes | memoryview:
+    """A model that lacks a tagger's part, as one made of a word list does, has the default's."""
+    return parts[name] if name in parts else Model.load().parts[name]
 
 
 def guessers_of(model: Model, kinds: tuple[str, ...]) -> dict[int, str]:

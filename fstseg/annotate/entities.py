@@ -1,31 +1,94 @@
-"""The entities of a text with a user's words in it: adding a word loses none that it need not."""
+# cython: language_level=3, infer_types=True
+# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
+"""The entities of an annotated path: whole names and factoids, each as a tuple."""
 
-from collections.abc import Sequence
+from typing import Any
 
-from fstseg.annotate.tokens import Token
+import cython
+from cython.cimports.fstseg.annotate.annotations import Annotations, Name, last_of_whole
+from cython.cimports.fstseg.model.layout import USER_KIND, USER_LABEL, Index
+
 from fstseg.text.kinds import NAME_KINDS, PROPER_NOUN_TAGS
 
+Entity = tuple[int, int, str, str | None]  # Start, end, kind and normal form.
 
-def reconcile(tokens: Sequence[Token], found: list[Token], plain: list[Token]) -> list[Token]:
-    """Choose between the entities `found` among `tokens` and the `plain` ones, without user words.
+
+def entities_in(annotations: Annotations, plain: Any) -> list[Entity]:
+    """`plain` is the pipeline without a user's words, which reads the text too if it has any."""
+    kinds = plain.annotator.entity_kinds
+    found = _entities_of(annotations, kinds)
+    if not _has_user_words(annotations):
+        return found
+    without = plain.annotate(annotations.text, annotations.by_line)
+    return _reconciled(annotations, found, _entities_of(without, kinds))
+
+
+def _entities_of(annotations: Annotations, kinds: tuple) -> list[Entity]:
+    """In order. `kinds` has, by number, the name of each kind of entity, and None for the others.
+
+    A name that is part of a word gives way to an entity that has the whole word.
+    """
+    words, offsets = annotations.path.words, annotations.path.window.offsets
+    names = cython.cast(cython.pointer[Name], annotations.names.data)
+    found: list[Entity] = []
+    first, n, taken = cython.declare(Index, 0), cython.declare(Index, 0), cython.declare(Index, 0)
+    while first <= annotations.path.size:
+        kind = kinds[annotations.of[first].kind] if first < annotations.path.size else ""
+        if kind is None:
+            first += 1
+            continue
+        start: Index = words[first].start if kind else annotations.path.window.size
+        while n < annotations.names.size and names[n].end <= start:
+            if names[n].start >= taken:
+                found.append(
+                    (offsets[names[n].start], offsets[names[n].end], kinds[names[n].kind], None)
+                )
+            n += 1
+        if kind:
+            form, first = annotations.form_of(first), last_of_whole(annotations, first)
+            taken = words[first].end
+            found.append((offsets[start], offsets[taken], kind, form))
+        first += 1
+    return found
+
+
+def _has_user_words(annotations: Annotations) -> bool:
+    i: Index = 0
+    while i < annotations.path.size and annotations.path.words[i].label != USER_LABEL:
+        i += 1
+    return i < annotations.path.size
+
+
+def _reconciled(annotations: Annotations, found: list[Entity], plain: list[Entity]) -> list[Entity]:
+    """Choose between the entities `found` with a user's words, and the `plain` ones, without them.
 
     A user's word may be a name or a brand, and so decides wherever it stands: 7天酒店 is no
     duration. If its tag says that it is an ordinary word, the model's own reading holds, so
     `第十五次 m` keeps its 第十五. Such a word is only no name itself.
     """
-    decided = bytearray(tokens[-1].end)  # By offset.
-    no_names = set()
-    for token in tokens:
-        if token.kind == "user" and (token.tag is None or token.tag in PROPER_NOUN_TAGS):
-            decided[token.start : token.end] = b"\1" * len(token.text)
-        elif token.kind == "user" and token.whole is None:
-            no_names.add((token.start, token.end))
+    words, offsets = annotations.path.words, annotations.path.window.offsets
+    origin: Index = offsets[0]
+    decided = bytearray(offsets[annotations.path.window.size] - origin)  # By offset.
+    tags, no_names = dict(annotations.user_tags), set()
+    for i in range(annotations.path.size):
+        if words[i].label == USER_LABEL:
+            start, end = offsets[words[i].start], offsets[words[i].end]
+            if i not in tags or tags[i] in PROPER_NOUN_TAGS:
+                _mark(decided, start - origin, end - origin)
+            elif annotations.of[i].kind <= USER_KIND:
+                no_names.add((start, end))
 
-    chosen = [entity for entity in found if any(decided[entity.start : entity.end])]
-    for entity in chosen:
-        decided[entity.start : entity.end] = b"\1" * len(entity.text)
-    for entity in plain:
-        is_denied = entity.kind in NAME_KINDS and (entity.start, entity.end) in no_names
-        if not is_denied and not any(decided[entity.start : entity.end]):
-            chosen.append(entity)
-    return sorted(chosen, key=lambda entity: entity.start)
+    chosen = [each for each in found if decided.find(1, each[0] - origin, each[1] - origin) >= 0]
+    for start, end, _, _ in chosen:
+        _mark(decided, start - origin, end - origin)
+    for start, end, kind, form in plain:
+        is_denied = kind in NAME_KINDS and (start, end) in no_names
+        if not is_denied and decided.find(1, start - origin, end - origin) < 0:
+            chosen.append((start, end, kind, form))
+    return sorted(chosen)
+
+
+@cython.cfunc
+def _mark(marks: bytearray, start: Index, end: Index) -> None:
+    for at in range(start, end):
+        marks[at] = 1

@@ -1,43 +1,67 @@
 # cython: language_level=3, infer_types=True
 # mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
-"""Tokens with their offsets, and with their kinds and structure on request.
+"""Tokens with their offsets, and with their kinds, tags and structure on request.
 
-Finding kinds takes as long as cutting, and many callers want only offsets. So a path is annotated
-when one of its tokens is first asked.
+Many callers want only offsets. So a path gets its kinds when one of its tokens is first asked for
+one, and its parts of speech likewise.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import cython
-from cython.cimports.fstseg.annotate.annotations import Annotations
+from cython.cimports.fstseg.annotate.annotations import first_of_whole, last_of_whole
 from cython.cimports.fstseg.decode.path import Path
-from cython.cimports.fstseg.model.layout import SPACE_LABEL, USER_KIND, USER_LABEL, Index
+from cython.cimports.fstseg.model.layout import USER_KIND, USER_LABEL, Index
 
 from fstseg.annotate.annotator import Annotator
+from fstseg.annotate.entities import Entity
 from fstseg.model import migration
 
 
 @cython.final
 @cython.no_gc
 @cython.cclass
-class _Source:
-    """A text and its path, which its tokens share until they have their kinds."""
+class Source:
+    """A text and its path, which its tokens share. Two threads may both find what neither has."""
 
-    text: str
-    path: Path
-    annotator: object
-    annotations: Annotations  # None until a token asks.
-    wholes: dict  # By the number of each token that has one.
-    forms: dict  # The normal form of each match that has one, by its first token's number.
-
-    @cython.cfunc
-    def kind_of(self, number: Index) -> str:
+    def find_kinds(self, by_line: cython.bint) -> cython.int:
+        annotations = self.annotator.annotate(self.text, self.path, by_line)
         if self.annotations is None:
-            annotations: Annotations = self.annotator.annotate(self.text, self.path)
-            self.forms = annotations.forms_by_word()
-            self.wholes, self.annotations = _wholes(self, annotations), annotations
+            self.kinds, self.wholes, self.annotations = self.annotator.kinds, {}, annotations
+        return 0
+
+    def find_tags(self) -> cython.int:
+        tagged, tags = self.annotator.tag(self.text, self.path), self.annotator.tags()
+        self.xpos, self.pos, self.tagged = tags.xpos, tags.pos, tagged
+        return 0
+
+    def token(self, number: Index, word: str) -> object:
+        token: Token = Token.__new__(Token)
+        offsets, own = self.path.window.offsets, self.path.words[number]
+        token.text, token.source, token.number = word, self, number
+        token.start, token.end = offsets[own.start], offsets[own.end]
+        if own.label == USER_LABEL:
+            token.tag = self.annotator.tag_of(word)
+        return token
+
+    def whole_of(self, number: Index) -> object:
+        own = self.annotations.of[number]
+        is_alone = not own.continues and last_of_whole(self.annotations, number) == number
         is_users: cython.bint = self.path.words[number].label == USER_LABEL
-        return self.annotator.kinds[USER_KIND if is_users else self.annotations.of[number].kind]
+        if is_alone and not (is_users and self.annotator.entity_kinds[own.kind]):
+            return None
+        entity = self.entity_around(number)
+        if entity not in self.wholes:
+            self.wholes[entity] = entity_token(self.text, entity, self.annotator)
+        return self.wholes[entity]
+
+    def entity_around(self, number: Index) -> tuple:
+        """The name or match that a word is in, or else the word itself, as an `Entity`."""
+        first = first_of_whole(self.annotations, number)
+        last = last_of_whole(self.annotations, number)
+        words, offsets = self.path.words, self.path.window.offsets
+        kind, form = self.kinds[self.annotations.of[first].kind], self.annotations.form_of(first)
+        return offsets[words[first].start], offsets[words[last].end], kind, form
 
 
 @cython.final
@@ -54,27 +78,48 @@ class Token:
     start = cython.declare(Index, visibility="readonly")
     end = cython.declare(Index, visibility="readonly")
     tag = cython.declare(str, visibility="readonly")
-    source: _Source  # Until the four fields below are taken from it.
+    structure: tuple  # Parts, lemma, value and unit, once they are wanted.
+    source: Source
     number: Index
-    known_kind: str
-    known_whole: object
+    # A token that is on no path has these in place of a source.
+    own_kind: str
+    own_whole: object
+    own_tags: tuple
+    structures: object
     form: str
-    structure: object  # (parts, lemma, value, unit) or, until then, the `Structures` to ask.
 
     def __init__(self, text: str, start: Index, end: Index, kind: str) -> None:
-        self.text, self.start, self.end, self.known_kind = text, start, end, kind
+        self.text, self.start, self.end, self.own_kind = text, start, end, kind
 
     @property
     def kind(self) -> str:
         """word, unknown, user, a kind of name, punctuation, space, or a class's kind."""
-        self._annotate()
-        return self.known_kind
+        source = self.source
+        if source is None:
+            return self.own_kind
+        if source.annotations is None:
+            source.find_kinds(False)
+        is_users: cython.bint = source.path.words[self.number].label == USER_LABEL
+        return source.kinds[USER_KIND if is_users else source.annotations.of[self.number].kind]
+
+    @property
+    def pos(self) -> str | None:
+        """The Universal part of speech, such as NOUN. None for an entity or a search term."""
+        return self._tag(True)
+
+    @property
+    def xpos(self) -> str | None:
+        """The part of speech in the tag set of the model's corpus, such as NN."""
+        return self._tag(False)
 
     @property
     def whole(self) -> "Token | None":
         """The name or match of several tokens that this belongs to, or a user word's entity."""
-        self._annotate()
-        return self.known_whole
+        if self.source is None:
+            return self.own_whole
+        if self.source.annotations is None:
+            self.source.find_kinds(False)
+        return self.source.whole_of(self.number)
 
     @property
     def parts(self) -> list[str]:
@@ -97,27 +142,29 @@ class Token:
         return self._structure()[3]
 
     @cython.cfunc
-    def _annotate(self) -> None:
+    @cython.inline
+    def _tag(self, universal: cython.bint) -> object:
         source = self.source
-        if source is not None:
-            self.known_kind, self.structure = (
-                source.kind_of(self.number),
-                source.annotator.structures,
-            )
-            self.form = source.forms.get(self.number)
-            self.known_whole, self.source = source.wholes.get(self.number), None
+        if source is None:
+            return self.own_tags and self.own_tags[0 if universal else 1]
+        if source.tagged is None:
+            source.find_tags()
+        label = source.tagged.of[self.number].part_of_speech  # Whitespace has the last.
+        tags = source.pos if universal else source.xpos
+        return tags[label if label >= 0 else len(tags) - 1]
 
     @cython.cfunc
     def _structure(self) -> tuple:
-        self._annotate()
-        known = self.structure
-        if known is None:
-            return (self.text,), None, None, None
-        if not isinstance(known, tuple):
-            whole: Token = self if self.known_whole is None else self.known_whole
-            start, end = self.start - whole.start, self.end - whole.start
-            known = self.structure = known.of(whole.text, whole.known_kind, whole.form, start, end)
-        return known
+        if self.structure is None and self.source is not None:
+            if self.source.annotations is None:
+                self.source.find_kinds(False)
+            start, end, kind, form = self.source.entity_around(self.number)
+            whole, structures = self.source.text[start:end], self.source.annotator.structures
+            self.structure = structures.of(whole, kind, form, self.start - start, self.end - start)
+        elif self.structure is None and self.structures is not None:
+            size = len(self.text)
+            self.structure = self.structures.of(self.text, self.own_kind, self.form, 0, size)
+        return self.structure or ((self.text,), None, None, None)
 
     def __iter__(self) -> Iterator[str | int]:
         return iter((self.text, self.start, self.end, self.kind))
@@ -129,28 +176,27 @@ class Token:
         return hash(tuple(self))
 
     def __reduce__(self) -> tuple[object, ...]:
-        return Token, tuple(self), (self.tag, self.whole, self._structure())
+        return Token, tuple(self), (self.tag, self.whole, self._structure(), self.pos, self.xpos)
 
     def __setstate__(self, state: tuple) -> None:
-        self.tag, self.known_whole, structure = state
-        self.structure = migration.token_structure(structure)
+        self.tag, self.own_whole, structure = state[:3]
+        self.structure, self.own_tags = migration.token_structure(structure), state[3:] or None
 
     def __repr__(self) -> str:
         return "Token(text={!r}, start={}, end={}, kind={!r})".format(*self)
 
 
+def source_of(text: str, path: Path, annotator: object) -> Source:
+    source: Source = Source.__new__(Source)
+    source.text, source.path, source.annotator = text, path, annotator
+    return source
+
+
 def tokens_of(text: str, path: Path, words: list, annotator: object) -> list:
     """Turn a list of the path's words, as strings, into one of its tokens."""
-    source: _Source = _Source.__new__(_Source)
-    source.text, source.path, source.annotator = text, path, annotator
-    offsets = path.window.offsets
+    source = source_of(text, path, annotator)
     for i in range(path.size):
-        token: Token = Token.__new__(Token)
-        token.text, token.source, token.number = words[i], source, i
-        token.start, token.end = offsets[path.words[i].start], offsets[path.words[i].end]
-        if path.words[i].label == USER_LABEL:
-            token.tag = annotator.tag_of(token.text)
-        words[i] = token
+        words[i] = source.token(i, words[i])
     return words
 
 
@@ -168,34 +214,8 @@ def lone_token(word: str, start: Index, kind: Index, annotator: Annotator) -> To
     return token
 
 
-def entities_among(tokens: Iterable[Token], kinds: frozenset[str]) -> list[Token]:
-    """The whole names and matches of these kinds that the tokens belong to."""
-    found = []
-    token: Token
-    for token in tokens:
-        whole: Token = token.whole or token
-        if whole.known_kind in kinds and whole.start == token.start:
-            found.append(whole)
-    return found
-
-
-@cython.cfunc
-def _wholes(source: _Source, annotations: Annotations) -> dict:
-    words, offsets, own = source.path.words, source.path.window.offsets, annotations.of
-    kinds, entity_kinds, wholes = source.annotator.kinds, source.annotator.entity_kinds, {}
-    last: Index = source.path.size - 1
-    while last >= 0:
-        first: Index = last
-        if own[last].continues:
-            while first > 0 and (own[first].continues or words[first].label == SPACE_LABEL):
-                first -= 1
-        kind = own[first].kind
-        if first < last or (words[last].label == USER_LABEL and kinds[kind] in entity_kinds):
-            start, end = offsets[words[first].start], offsets[words[last].end]
-            whole: Token = Token(source.text[start:end], start, end, kinds[kind])
-            whole.structure, whole.form = source.annotator.structures, source.forms.get(first)
-            for i in range(first, last + 1):
-                if words[i].label != SPACE_LABEL:
-                    wholes[i] = whole
-        last = first - 1
-    return wholes
+def entity_token(text: object, entity: Entity, annotator: Annotator) -> Token:
+    start, end, kind, form = entity
+    token: Token = Token(str.__getitem__(text, slice(start, end)), start, end, kind)
+    token.structures, token.form = annotator.structures, form
+    return token

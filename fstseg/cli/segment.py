@@ -1,6 +1,7 @@
 """fstseg segment"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
+from itertools import chain
 
 import click
 
@@ -16,7 +17,7 @@ from fstseg.segmenter import ENGINES, Segmenter
 @click.option(
     "--format",
     "format_",
-    type=click.Choice(["text", "jsonl", "conllu"]),
+    type=click.Choice(["text", "tagged", "jsonl", "conllu"]),
     default="text",
     show_default=True,
 )
@@ -57,23 +58,25 @@ def command(
     segmenter = make_segmenter(beam=beam, engine=engine)
     if sampling:
         draw = sampling.converter(segmenter, format_)
-        streaming.write_all(streaming.converted(draw, files, encoding, jobs, 1 << 13), output)
-        return
-
-    if format_ == "text" and engine == "decoder" and not (search or nbest or confidence):
-        size = 1 << 18
-
-        def convert(batch: streaming.Batch) -> bytes:
-            return segmenter.cut_lines(batch.text)
+        pieces = streaming.converted(draw, files, encoding, jobs, 1 << 13)
+    elif format_ == "text" and engine == "decoder" and not (search or nbest or confidence):
+        pieces = streaming.converted(
+            lambda batch: segmenter.cut_lines(batch.text), files, encoding, jobs, 1 << 18
+        )
     else:
-        from fstseg.cli.writers import record_writer
+        from fstseg.records import record_writer
 
-        size = 1 << 13
         write = record_writer(segmenter, format_, search=search, nbest=nbest, confidence=confidence)
-        write(0, "")  # A bad setting shows here, and is not blamed on the first line.
+        list(write(0, "\n"))  # A bad setting shows here, and is not blamed on the first line.
+        may_refuse = nbest or confidence or engine != "decoder"
+        size = 1 << 13 if may_refuse else 1 << 15
 
-        def convert(batch: streaming.Batch) -> bytes:
-            return "".join(batch.each(write)).encode()
+        def convert(batch: streaming.Batch) -> Iterable[bytes]:
+            if may_refuse:  # Then it must say which line.
+                return [b"".join(batch.each(lambda n, line: b"".join(write(n, line + "\n"))))]
+            records = write(batch.number, batch.text)  # That of a long line is made as it goes out.
+            return records if len(batch.text) > 4 * size else [b"".join(records)]
 
+        pieces = chain.from_iterable(streaming.converted(convert, files, encoding, jobs, size))
     with guard.replaceable():  # A text may be segmented onto itself.
-        streaming.write_all(streaming.converted(convert, files, encoding, jobs, size), output)
+        streaming.write_all(pieces, output)

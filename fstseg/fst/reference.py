@@ -6,7 +6,7 @@ from typing import NoReturn
 from fstseg.annotate.annotator import Annotator
 from fstseg.annotate.tokens import Token, tokens_along
 from fstseg.decode.methods import MAXIMUM_MATCHING, METHODS, decoder_for
-from fstseg.decode.path import path_through
+from fstseg.decode.path import Path, path_through
 from fstseg.errors import FstsegError
 from fstseg.fst.engine import Engine, Word
 from fstseg.fst.rule_transducers import rewrite
@@ -49,10 +49,13 @@ class ReferencePipeline(Pipeline):
         )
         return "\n".join(lines).encode()
 
+    def path(self, text: str, constraints: bytes | None = None) -> Path:  # type: ignore[override]
+        words = [(word.end, word.label) for word in self._words(text, constraints)]
+        return path_through(self.path_tables, text, words)
+
     def tokenize(self, text: str, constraints: bytes | None = None) -> list[Token]:  # type: ignore[override]
-        words, text = self._words(text, constraints), str.__str__(text)
-        path = path_through(self.path_tables, text, [(word.end, word.label) for word in words])
-        return tokens_along(text, path, self.annotator)
+        text = str.__str__(text) if isinstance(text, str) else text
+        return tokens_along(text, self.path(text, constraints), self.annotator)
 
     def _refuse(self, *_arguments: object, **_options: object) -> NoReturn:
         raise FstsegError(

@@ -10,7 +10,7 @@ import regex
 
 from fstseg.errors import FstsegError, InputError
 from fstseg.files.dictionary import Entry, read_dictionary
-from fstseg.model import registry
+from fstseg.model import registry, taggers
 from fstseg.model.character_costs import CharacterCosts
 from fstseg.model.classes import LONGEST_MATCH
 from fstseg.model.model import Model, read_parts
@@ -99,6 +99,8 @@ def sibling(parts: Parts, name: str, models: Path | None = None) -> dict[str, by
         source = read_parts(folder) if folder else Model.shipped(name).parts
     own = {n: part for n, part in parts.items() if not n.startswith((carried, "tagger.npz"))}
     own |= {n: bytes(source[n]) for n in LEARNED_PARTS} | {registry.ORIGIN_NAME: name.encode()}
+    if taggers.TAGS in source:  # Its words have parts of speech of their own, such as suffixes.
+        own[taggers.TAGS] = bytes(source[taggers.TAGS])
     if entries := _edits(parts):
         own["lexicon.npz"] = edited(Parameters.decode(own), entries).encode()
     return own

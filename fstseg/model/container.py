@@ -53,6 +53,14 @@ def checksum_of(path: str | os.PathLike[str]) -> int | None:
         return None
 
 
+def table_memory(size: int) -> mmap.mmap:
+    """Memory for a table that is read at random, in huge pages where the system has them."""
+    memory = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    with contextlib.suppress(AttributeError, OSError):
+        memory.madvise(mmap.MADV_HUGEPAGE)
+    return memory
+
+
 def _contents(path: str | os.PathLike[str]) -> memoryview:
     """A copy of the file in memory. A map of the file would change, or crash, when the file did."""
     if os.path.exists(path) and not os.path.isfile(path):
@@ -61,9 +69,7 @@ def _contents(path: str | os.PathLike[str]) -> memoryview:
     with open(path, "rb") as file:
         if file.read(len(MAGIC)) != MAGIC:
             raise ModelError(path, "this is not an fstseg model; `fstseg train` writes one")
-        memory = mmap.mmap(-1, file.seek(0, os.SEEK_END), access=mmap.ACCESS_COPY)
-        with contextlib.suppress(AttributeError, OSError):  # Not every system has huge pages.
-            memory.madvise(mmap.MADV_HUGEPAGE)
+        memory = table_memory(file.seek(0, os.SEEK_END))
         file.seek(0)
         return memoryview(memory)[: file.readinto(memory)].toreadonly()
 

@@ -10,7 +10,8 @@ from collections.abc import Iterator, Mapping
 from itertools import pairwise
 from typing import TypeVar
 
-from fstseg.model import container, registry
+from fstseg.model import container, registry, taggers
+from fstseg.text.kinds import NAME_KINDS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,40 @@ Data = TypeVar("Data", bytes, memoryview, bytes | memoryview)
 
 _WEIGHTS = re.compile(r"(?m)^[^\S\n]*weights[^\S\n]+([^\s#]+)[^\S\n]*(?:#.*)?$")
 
+_NAMES = "names.bin"
+_NAME_FILTER = (
+    "word[0]",
+    "first[0] brevity[0]",
+    "last[0] brevity[0]",
+    "length+shape+kind+rarity[-1] length+kind[0]",
+    "word[-1] brevity[0]",
+    "last[1] length[1]",
+    "length+shape+kind+rarity[1] brevity[0]",
+    "length+shape+kind+rarity[0]",
+)
+_NAME_TEMPLATES = (
+    "length+shape+kind+rarity[0]",
+    "word[0]",
+    "first[0] length[0]",
+    "last[0] length[0]",
+    "word[-1]",
+    "word[1]",
+    "last[-1] single[-1]",
+    "first[1] single[1]",
+    "last[1] single[0]",
+    "length+shape+kind+rarity[-1] length+kind[0]",
+    "length+shape+kind+rarity[1] length+kind[0]",
+    "last[-2]",
+    "last[2]",
+    "place in run",
+    "shape+kind[-2] shape+kind[-1]",
+    "shape+kind[2] shape+kind[1]",
+    "characters",
+    "first pair",
+    "last pair",
+    "grammar matches",
+)
+
 
 def model_parts(parts: Mapping[str, Data]) -> dict[str, Data | bytes]:
     """In format 1, a build of the default held the parts of `ud` among its standards."""
@@ -28,7 +63,26 @@ def model_parts(parts: Mapping[str, Data]) -> dict[str, Data | bytes]:
     converted: dict[str, Data | bytes] = {n.replace(old, new, 1): p for n, p in parts.items()}
     if converted.keys() != parts.keys():
         converted[registry.ORIGIN_NAME] = registry.DEFAULT.encode()
+    if _NAMES in converted:
+        converted[taggers.NAMES] = _tagger_of_names(bytes(converted.pop(_NAMES)))
     return converted
+
+
+def _tagger_of_names(part: bytes) -> bytes:
+    """In format 1, rows of 12 weights began at every fourth byte, and `O` had no weight."""
+    magic, filter_size, size = b"fstseg names 2\n\0", 1 << 16, 1 << 21
+    if not part.startswith(magic) or len(part) != len(magic) + size:
+        raise ValueError(f"{_NAMES} is cut short")
+    filter_, old = part[len(magic) :][:filter_size], part[len(magic) + filter_size :]
+    labels = ["O", *(f"{role}-{kind}" for kind in NAME_KINDS for role in "SBIE")]
+    rows = (len(old) - 16) // 4
+    new = bytearray(16 * (rows + 1))
+    for label in range(1, len(labels)):
+        new[label : 16 * rows : 16] = old[label - 1 :: 4][:rows]
+    transitions = taggers.name_transitions(labels)
+    return taggers.TaggerWeights(
+        labels, [0] * 32, {}, _NAME_FILTER, _NAME_TEMPLATES, transitions, 15, filter_, bytes(new)
+    ).encode(level=0)
 
 
 def with_values(parameters: "Parameters") -> "Parameters":

@@ -44,8 +44,8 @@ class Model:
     ) -> None:
         self.path = None if path is None else os.path.abspath(path)
         self.checksum, self.shipped_as = checksum, shipped_as
-        self.parts = migration.model_parts(_under(_PARTS, sections))
         with self.reading():
+            self.parts = migration.model_parts(_under(_PARTS, sections))
             self.packed = _under(_PACKED, sections) or _packed_sections(self.parameters)
             self.summary = json.loads(bytes(self.packed["summary"]))
             self.kinds: tuple[str, ...] = tuple(map(str, self.summary["kinds"]))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from fstseg.errors import FstsegError, StrPath
-from fstseg.files.corpus import holds_names, read_corpus, read_names, require_segmented
+from fstseg.files.corpus import holds_names, read_names, read_tagged, require_segmented
 from fstseg.files.dictionary import read_dictionary
 from fstseg.model.classes import LONGEST_MATCH
 from fstseg.model.model import Model
@@ -12,6 +12,7 @@ from fstseg.train.crf.gold import Sentence
 from fstseg.train.crf.vocabulary import WordList
 from fstseg.train.kneser_ney import from_arpa
 from fstseg.train.own_ngrams import with_ngrams
+from fstseg.train.tagger.tag_learner import TaggedText, learn_tags
 from fstseg.train.trainer import Options, train
 
 
@@ -25,10 +26,11 @@ def train_from_files(
     encoding: str | None = None,
     options: Options,
 ) -> Parameters:
-    """Files of names among the `corpora` teach kinds; the others teach boundaries."""
+    """Files of names among the `corpora` teach kinds; the others teach boundaries and tags."""
     named = [path for path in corpora if holds_names(path, encoding)]
     names = [sentence for path in named for sentence in read_names(path, encoding)]
-    sentences = [s for path in corpora if path not in named for s in _read(path, encoding)]
+    tagged = TaggedText()
+    sentences = [s for path in corpora if path not in named for s in _read(path, encoding, tagged)]
     lists = [_read_list(path, encoding) for path in lexicons]
     start = None if base is None else Model.load(base).parameters
     ngrams = (
@@ -65,7 +67,7 @@ def train_from_files(
         from fstseg.train.tagger.name_learner import learn_names
 
         model = learn_names(model, names)
-    return model
+    return learn_tags(model, tagged) if tagged.labels else model
 
 
 def _read_list(path: StrPath, encoding: str | None) -> WordList:
@@ -79,10 +81,10 @@ def _read_list(path: StrPath, encoding: str | None) -> WordList:
     return words
 
 
-def _read(path: StrPath, encoding: str | None) -> list[Sentence]:
+def _read(path: StrPath, encoding: str | None, tagged: TaggedText) -> list[Sentence]:
     spellings: dict[str, str] = {}  # Equal words share one string.
     sentences: list[Sentence] = [
-        list(map(spellings.setdefault, s, s)) for s in read_corpus(path, encoding)
+        list(map(spellings.setdefault, s, s)) for s in tagged.keeping(read_tagged(path, encoding))
     ]
     require_segmented(path, sentences)
     return sentences

@@ -1,1 +1,1 @@
-"""Training the tagger of names."""
+"""Training the token taggers: of names, and of parts of speech."""

@@ -1,0 +1,117 @@
+"""The training text in batches of lines, cut by the segmenter and labelled word by word."""
+
+import random
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+from fstseg.decode.path import Path as WordPath
+from fstseg.files.corpus import NamedSentence, Span
+from fstseg.model.parts import Array
+from fstseg.model.tables import Tables
+from fstseg.pipeline import Pipeline
+from fstseg.segmenter import Segmenter
+from fstseg.train.tagger.gold_labels import name_labels, tag_labels
+from fstseg.train.tagger.name_learner import joined
+from fstseg.train.tagger.path_arrays import edges_of
+from recipe.taggers import corpora
+from recipe.taggers.corpora import Sentence
+from recipe.taggers.swaps import Swapper
+
+FOLDS = 10
+BATCH = 40  # Sentences.
+KINDS = ("person", "place", "organization")
+NAME_LABELS = (
+    "O",
+    *(f"{role}-{kind}" for kind in KINDS for role in "SBIE"),
+    *(f"S-{kind}[{part}]" for kind in KINDS for part in (":1", ":-1", ":-2", "1:")),
+    *(f"E-{kind}[:-1]" for kind in KINDS),
+    "S-place[*]",
+)
+# The share of each file's sentences that is read again with other names in them. In the stories
+# and the talk, pronouns become names too.
+SWAPPED = {"fiction": 0.7, "web": 1, "everyday": 1, "dialogue": 0.3, "news": 0.3, "wikipedia": 0.5}
+IN_UD = ("wikipedia", "encyclopedia", "news")  # These files have UD's words too.
+WITH_PRONOUNS = ("fiction", "web", "everyday")
+
+
+class Batch(NamedTuple):
+    source: str
+    fold: int
+    text: str
+    tables: Tables  # Of the model that cut it.
+    path: WordPath
+    edges: Array  # Between the path's words.
+    tags: Array  # The label of each of those words.
+    roles: Array
+    names: list[Span]
+
+
+def batches(data: Path, words: Segmenter, ud: Segmenter) -> Iterator[Batch]:
+    """A source's name ends in `+` if its text is also in another, as it is or with other names."""
+    swapper, chance = Swapper(data), random.Random(0).random
+    gsd = list(corpora.gsd(data, "train"))
+    yield from _batched("gsd", gsd, words.pipeline)
+    yield from _batched("gsd-ud+", gsd, ud.pipeline)
+    yield from _batched("aishell", list(corpora.aishell(data))[:-1500], words.pipeline)
+    for path in sorted(data.glob("open/labelled/*.tsv.xz")):
+        source, sentences = path.name.partition(".")[0], list(corpora.labelled(path))
+        yield from _batched(source, sentences, words.pipeline)
+        swapped = [
+            swapper.swapped(sentence, pronouns=source in WITH_PRONOUNS)
+            if chance() < SWAPPED.get(source, 0)
+            else None
+            for sentence in sentences
+        ]
+        yield from _batched(f"{source}-swapped+", swapped, words.pipeline)
+        if source in IN_UD:
+            yield from _batched(
+                f"{source}-ud+", list(corpora.labelled(path, in_ud=True)), ud.pipeline
+            )
+
+
+def _batched(
+    source: str, sentences: Sequence[Sentence | None], pipeline: Pipeline
+) -> Iterator[Batch]:
+    """A fold is a stretch of its source, so that few documents are in two."""
+    shuffler = random.Random(0)
+    for fold in range(FOLDS):
+        stretch = sentences[fold * len(sentences) // FOLDS : (fold + 1) * len(sentences) // FOLDS]
+        chosen = [sentence for sentence in stretch if sentence]
+        shuffler.shuffle(chosen)
+        for first in range(0, len(chosen), BATCH):
+            yield _batch(source, fold, _paragraphs(chosen[first : first + BATCH]), pipeline)
+
+
+def _paragraphs(sentences: Iterable[Sentence]) -> list[Sentence]:
+    """Line ends between sentences, but not after every full stop: real lines hold several."""
+    line_end, joined = Sentence(["\n"], [None], ()), []
+    for number, sentence in enumerate(sentences):
+        goes_on = number % 2 and sentence.words[-1] in "。！？”」"
+        joined += [sentence] if goes_on else [sentence, line_end]
+    return joined
+
+
+def _batch(source: str, fold: int, sentences: list[Sentence], pipeline: Pipeline) -> Batch:
+    text, names = joined([NamedSentence(each.text, tuple(each.names)) for each in sentences])
+    words = list(chain.from_iterable(sentence.words for sentence in sentences))
+    tags = chain.from_iterable(sentence.tags for sentence in sentences)
+    gold_edges = np.cumsum([0, *map(len, words)])
+    labels = np.array(list(map(corpora.tag_label, words, tags)))
+    path = pipeline.path(text)
+    edges = edges_of(path)
+    tagged = tag_labels(edges, gold_edges[:-1], gold_edges[1:], labels)
+    return Batch(
+        source,
+        fold,
+        text,
+        pipeline.decoder.tables,
+        path,
+        edges,
+        tagged,
+        name_labels(text, edges, names, NAME_LABELS),
+        names,
+    )
