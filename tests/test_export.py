@@ -4,6 +4,7 @@ import random
 import re
 import shutil
 import subprocess
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -19,8 +20,10 @@ from texts import PIECES, SENTENCES
 pynini = pytest.importorskip("pynini")
 pytestmark = pytest.mark.skipif(not shutil.which("fstcompose"), reason="needs OpenFst's tools")
 
-from fstseg.fst import from_lattice, from_text  # noqa: E402
+from fstseg.fst import arrays, from_lattice, from_text  # noqa: E402
 from fstseg.fst.compiler import Build  # noqa: E402
+from fstseg.fst.labels import Labels  # noqa: E402
+from fstseg.fst.word_transducer import UserEntries, WordTransducers  # noqa: E402
 
 RULES = """
 split <person> / _ 在                  # At its parts.
@@ -75,6 +78,10 @@ def test_the_script_finds_a_path_for_every_line_and_agrees_with_ngram(model, pla
     assert score(map(str.split, expected.split("\n")), map(str.split, printed)).f1 > 0.99
 
 
+def test_a_forced_class_is_cut_as_its_pattern_says(plain, segment):
+    assert segment(plain, "喜欢75mg和http://a.cn/b2\n") == "喜欢 75 mg 和 http://a.cn/b2\n"
+
+
 def test_the_script_refuses_text_that_is_not_utf8(plain, segment):
     assert "lines 1 to 2 are not all UTF-8" in segment(plain, "好\n我们\n".encode("gbk"), status=1)
 
@@ -109,6 +116,13 @@ def test_rules_and_user_words_reach_the_script_and_a_later_export_clears_them(
     assert not list((tmp_path / "out").glob("standard/*"))
 
 
+def test_a_model_with_one_set_of_weights_and_no_class_is_exported_too(model, segment, tmp_path):
+    unigrams = model.scorings["ngram"]._replace(machines={})
+    bare = Model.from_parameters(replace(model.parameters, classes=[], scorings={"full": unigrams}))
+    Build(tmp_path).export(bare)
+    assert segment(tmp_path, "我们喜欢abc12\n") == "我们 喜欢 abc 12\n"
+
+
 def test_every_transducer_has_the_one_table_with_all_its_labels(plain):
     table = pynini.SymbolTable.read_text(str(plain / "symbols.txt")).labeled_checksum()
     fsts = [pynini.Fst.read(path) for path in plain.rglob("*.fst")]
@@ -140,6 +154,20 @@ def test_i_composed_with_w_and_g_gives_the_words_of_cut(model, plain):
         best = pynini.shortestpath(from_text(text, w.input_symbols(), model) @ w @ g)
         words = best.project("input").string("utf8").split()
         assert words == [word for word in decoder.cut(text) if not word.isspace()]
+
+
+@pytest.mark.parametrize(("surprisal", "is_word"), [(1, True), (30_000, False)])
+def test_w_has_only_the_cheaper_of_a_word_and_a_sure_class(model, surprisal, is_word):
+    parameters, row = model.parameters, model.parameters.lexicon.words.index("三")
+    surprisals = parameters.lexicon.surprisals.copy()
+    surprisals[row] = surprisal
+    parameters = replace(parameters, lexicon=replace(parameters.lexicon, surprisals=surprisals))
+    labels = Labels(parameters)
+    w = WordTransducers(parameters, labels).to_tokens(
+        parameters.scoring("ngram"), UserEntries({}, ())
+    )
+    paths = (arrays.string([ord("三"), labels.ends["integer"]]) @ w).paths(None, labels.table)
+    assert [written == "三" for written in paths.ostrings()] == [is_word]
 
 
 def test_a_lattice_composes_with_the_exported_g(model, plain):

@@ -62,12 +62,8 @@ class Build:
         code = [*Path(__file__).parent.glob("*.py"), *export.TEMPLATES.iterdir()]
         parts = (part for name, part in model.parts.items() if not name.startswith("standards/"))
         digest = _digest([*parts, *map(Path.read_bytes, sorted(code))])
-        if (
-            standard
-            or user
-            or digest != self._digests.get("export")
-            or not export.is_whole(self.folder)
-        ):
+        is_fresh = digest == self._digests.get("export") and export.is_whole(self.folder)
+        if standard or user or not is_fresh:
             self._record("export", "")
             export.write(self.folder, model, standard, user)
             self._record("export", "" if standard or user else digest)

@@ -7,7 +7,6 @@ import numpy as np
 import pynini
 import pywrapfst
 
-from fstseg.errors import FstsegError
 from fstseg.files.output import open_output
 from fstseg.fst import rule_stages, transducers, utf8
 from fstseg.fst.arrays import Draft
@@ -38,8 +37,6 @@ def write(
     folder: Path, model: Model, standard: Standard | None, user: UserDictionary | None
 ) -> None:
     """`model` is the one whose words the standard edits."""
-    if not model.scorings.keys() >= FOLDERS.keys():
-        raise FstsegError("a word list has no export; train a model with it")
     stale = {*folder.glob(f"{STANDARD}/[0-9][0-9][0-9].fst")}
     stale |= {folder / STANDARD / name for name in ("gates.fst", "lookup.fst", "stages.txt")}
     for name, data in _files(model, standard if standard and standard.rules else None, user):
@@ -65,9 +62,8 @@ def _files(
 
     def file(name: str, fst: pynini.Fst, layout: str = "vector") -> tuple[str, bytes]:
         fst.arcsort().set_input_symbols(labels.table).set_output_symbols(labels.table)
-        return name, (
-            fst if layout == "vector" else pywrapfst.convert(fst, layout)
-        ).write_to_string()
+        written = fst if layout == "vector" else pywrapfst.convert(fst, layout)
+        return name, written.write_to_string()
 
     user_costs = UserCosts(rows, model, labels)
     ends = list(stages.ends if stages else labels.ends.values())
@@ -79,7 +75,9 @@ def _files(
     yield file("output/print.fst", utf8.printer())
 
     words = WordTransducers(parameters, labels)
-    for method, place in FOLDERS.items():
+    for wanted, place in FOLDERS.items():
+        # A model that was learned from raw text alone has one set of weights, and no costs in I.
+        method = wanted if wanted in model.scorings else next(iter(model.scorings))
         scoring = parameters.scoring(method)
         yield file(f"{place}W.fst", words.to_tokens(scoring, user_costs.entries(method)))
         scale = scoring.ngram_scale / TICKS
@@ -89,12 +87,11 @@ def _files(
         yield file("standard/gates.fst", gates)
         # It is read twice for each stage, and this layout loads many times faster.
         yield file("standard/lookup.fst", stages.lookup(words.lexicon), "const")
+        listing = ""
         for number, rules in enumerate(stages.groups, 1):
             yield file(f"standard/{number:03}.fst", stages.stage(rules))
-        listed = (
-            f"{n:03}\t{r.source}\n" for n, rules in enumerate(stages.groups, 1) for r in rules
-        )
-        yield "standard/stages.txt", "".join(listed).encode()
+            listing += "".join(f"{number:03}\t{rule.source}\n" for rule in rules)
+        yield "standard/stages.txt", listing.encode()
 
     yield "symbols.txt", "".join(f"{name}\t{label}\n" for label, name in labels.table).encode()
     for name in ("README.md", "segment.sh"):
@@ -110,13 +107,8 @@ def _class_parser(model: Parameters, labels: Labels) -> pynini.Fst:
         arcs, states = parse.arcs, draft.states(len(parse.finals))
         inputs = np.where(np.isin(arcs["label"], MARKS), 0, arcs["label"])
         draft.add(0, states[0], 0, labels.add(compiled.name))
-        draft.add(
-            states[arcs["source"]],
-            states[arcs["target"]],
-            inputs,
-            arcs["label"],
-            arcs["cost"] / TICKS,
-        )
+        sources, targets = states[arcs["source"]], states[arcs["target"]]
+        draft.add(sources, targets, inputs, arcs["label"], arcs["cost"] / TICKS)
         finals += states[parse.finals != NEVER].tolist()
         final_costs += (parse.finals[parse.finals != NEVER] / TICKS).tolist()
     return draft.finished(finals, final_costs)

@@ -63,7 +63,7 @@ def from_text(
 
 @functools.lru_cache(maxsize=2)
 def _inputs_of(model: Model) -> "Inputs":
-    return Inputs(model.parameters, weighted=True)
+    return Inputs(model.parameters, model.scorings["full"].characters)
 
 
 class Inputs:

@@ -67,6 +67,7 @@ class WordTransducers:
         refunds: Array,
         stands_alone: bool,
     ) -> pynini.Fst:
+        """A word writes `outputs` and costs `refunds` less. Both go by the decoder's labels."""
         draft, lexicon = Draft(), self._model.lexicon
 
         def close(
@@ -76,8 +77,7 @@ class WordTransducers:
 
         ticks = lexicon.costs if scoring.learned else lexicon.surprisals
         removed = {"".join(map(chr, word)) for word in user.removed}
-        rows = np.flatnonzero([word not in removed for word in lexicon.words])
-        close(add_trie(draft, self.lexicon)[rows], FIRST_WORD + rows, ticks[rows] / TICKS)
+        is_kept = np.array([word not in removed for word in lexicon.words], bool)
 
         for label, machine in enumerate(self._model.machines, FIRST_CLASS):
             if not (weights := scoring.machines.get(machine.name)):
@@ -93,10 +93,18 @@ class WordTransducers:
                 continue
             automaton = spelled_out(machine.automaton, machine.owner, self._labels)
             unwanted = list(user.removed)
-            if machine.strength is Strength.SURE:
-                unwanted += self._cheaper_as_words(automaton, weights, ticks)
+            # The decoder keeps a span's cheapest derivation, so G cannot choose between 一 and
+            # <integer>. Drop the dearer, unless it is a guess, which would grow too large.
+            for row, spelling, cost in self._words_of_g_in(automaton):
+                if weights.of(len(spelling), cost) <= ticks[row]:
+                    is_kept[row] = False
+                elif machine.strength is Strength.SURE:
+                    unwanted.append(spelling)
             for states, costs in _add_class(draft, _without(automaton, unwanted), weights):
                 close(states, label, costs)
+
+        rows = np.flatnonzero(is_kept)
+        close(add_trie(draft, self.lexicon)[rows], FIRST_WORD + rows, ticks[rows] / TICKS)
 
         # As unigrams, unknown characters cost more together than apart. Without those hopeless
         # words, a search that has no beam is several times faster.
@@ -112,28 +120,19 @@ class WordTransducers:
         close(add_trie(draft, trie), USER_LABEL, np.fromiter(user.costs.values(), float))
         return draft.finished()
 
-    def _cheaper_as_words(
-        self, automaton: Automaton, weights: Costs, ticks: Array
-    ) -> Iterator[Spelling]:
-        """The matches of a class that are words of G too, and cost less as such.
-
-        The decoder keeps only a span's cheapest derivation, so to its G, 一 is never <integer>.
-        """
+    def _words_of_g_in(self, automaton: Automaton) -> Iterator[tuple[int, Spelling, int]]:
+        """The matches that are words of G: each one's row in the lexicon, spelling and cost."""
         matches = (self._words_of_g @ arrays.from_automaton(automaton)).paths()
         while not matches.done():
-            spelling, row = tuple(filter(None, matches.olabels())), max(matches.ilabels()) - 1
-            if ticks[row] < weights.of(len(spelling), round(float(matches.weight()))):
-                yield spelling
+            spelling = tuple(filter(None, matches.olabels()))
+            yield max(matches.ilabels()) - 1, spelling, round(float(matches.weight()))
             matches.next()
 
     @functools.cached_property
     def _words_of_g(self) -> pynini.Fst:
         """From a word's row in the lexicon, plus 1, to its characters."""
-        draft, words, tokens = (
-            Draft(),
-            self._model.lexicon.words,
-            set(self._model.ngrams.vocabulary),
-        )
+        draft, words = Draft(), self._model.lexicon.words
+        tokens = set(self._model.ngrams.vocabulary)
         rows = np.flatnonzero([word in tokens for word in words])
         own = [words[row] for row in rows]
         trie = Trie.of(code_points("".join(own)), lengths_of(own))

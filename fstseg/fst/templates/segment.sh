@@ -77,6 +77,7 @@ trap 'exit 130' HUP INT PIPE TERM
 
 [ $# -gt 0 ] || segment_file "standard input"
 for file; do
+    [ "$file" != - ] || file=/dev/stdin
     [ -r "$file" ] && [ ! -d "$file" ] || fail "$file: cannot read this file"
     segment_file "$file" <"$file"
 done
