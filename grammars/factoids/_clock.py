@@ -9,6 +9,7 @@ from fstseg.fst.grammar import (
     excluding,
     field,
     insert,
+    literal,
     mapping,
     one_of,
     optional,
@@ -80,8 +81,9 @@ def _spelled_out(stretch: str) -> Fst:
     minutes = field("minute", sixty() | two()) + together() + delete("分") + optional(seconds)
     colloquial = mapping({"一刻": 15, "三刻": 45, "1刻": 15, "3刻": 45}) | spoken_between(10, 59)
     colloquial |= between(0, 59, 2)
-    inexact = one_of("多许") | "差" + apart() + (minutes | "一刻")
-    rest = minutes | field("minute", rewrite("半", "30")) | delete("整") | valueless(inexact)
+    inexact = literal("多") | "差" + apart() + (minutes | "一刻")
+    rest = optional(delete("过") + apart()) + minutes
+    rest |= field("minute", rewrite("半", "30")) | delete("整") | valueless(inexact)
     past = delete(one_of("点时") | "点钟") + optional(apart() + rest)
     past |= delete("点") + apart() + field("minute", colloquial)
     return _hour(hour, stretch) + together() + past

@@ -4,6 +4,7 @@ from fstseg.fst.grammar import (
     ANY_DIGIT,
     ANY_HAN,
     ANY_LETTER,
+    ANY_PUNCTUATION,
     Fst,
     Pattern,
     any_of,
@@ -23,7 +24,7 @@ def words(listed: str) -> Fst:
 
 def rest_of_word() -> Fst:
     """A condition stops at a word's edge, so this takes it from inside a word to there."""
-    return repeat(any_of(ANY_HAN, ANY_LETTER, ANY_DIGIT), 0)
+    return repeat(any_of(ANY_HAN, ANY_LETTER, ANY_DIGIT, ANY_PUNCTUATION), 0)
 
 
 def after(pattern: Pattern) -> Fst:
@@ -40,6 +41,10 @@ def before(pattern: Pattern) -> Fst:
 
 def not_before(pattern: Pattern) -> Fst:
     return not_followed_by(gap() + pattern)
+
+
+def latin_word() -> Fst:
+    return repeat(ANY_LETTER)
 
 
 def chinese_word() -> Fst:

@@ -14,7 +14,6 @@ go on to multiply or divide it. Folding has made full-width digits ASCII, and �
 from functools import cache
 
 from fstseg.fst.grammar import (
-    ANY_DIGIT,
     ANY_HAN,
     ANY_LETTER,
     ANY_SPACE,
@@ -42,7 +41,7 @@ from fstseg.fst.grammar import (
 )
 
 from ._marks import SPACE, gap, together
-from ._neighbours import chinese_word
+from ._neighbours import chinese_word, rest_of_word
 
 FIGURES = "0123456789"
 ZEROS = "零〇○"
@@ -130,6 +129,8 @@ def _group(name: Fst, factor: Fst, places: tuple[str, str, str], figures: bool =
     zero = delete(one_of(ZEROS))
     spoken = excluding(name, digits())
     tens = (spoken | insert("1")) + ten + optional(plus(spoken))
+    if places[0] == "十":
+        tens |= mapping({"廿": 20, "卅": 30}) + optional(plus(spoken))
     if figures:
         tens |= between(10, 99) | between(1, 9) + place("十")
     below_100 = optional(zero) + tens | zero + name
@@ -169,10 +170,9 @@ def cardinal() -> Fst:
     """四万七千零六十五, 两万五, 廿三, 百二十."""
     group = _spoken_group()
     everyday = excluding(_myriads(group | digit() | two(), group, digit()), "两")
-    scores = mapping({"廿": 20, "卅": 30}) + optional(plus(digit()))
     without_one = insert("100+") + delete("百") + excluding(spoken_between(20, 99), "八十")
     large = insert("1") + (place("百") + place("万") | place("百千万") + place("亿"))
-    return (everyday | operand(scores | without_one | large | rewrite("零", "0"))).optimize()
+    return (everyday | operand(without_one | large | rewrite("零", "0"))).optimize()
 
 
 @cache
@@ -266,15 +266,8 @@ def _written_decimal() -> Fst:
 def _spoken_decimal() -> Fst:
     """三点一四; and 三八·七六, as Taiwan's newspapers print it."""
     by_place = below_myriad() + delete(one_of("点" + POINTS))
-    by_digit = typed_digit_names(2, 4) + delete(one_of(POINTS)) | delete(
-        one_of("〇○0") + "·"
-    ) + insert("0")
-    decimals = insert("+0.") + repeat(digit_names(1, 1), 1, 18)
-    typed = insert("+0.") + limited_to(
-        repeat(digit_names(1, 1) | "0", 2, 4),
-        repeat(one_of(ONES), 0) + "0" + repeat(one_of(ONES + "0"), 0),
-    )
-    return operand((by_place | by_digit) + decimals | by_digit + typed).optimize()
+    by_digit = (typed_digit_names(2, 4) | rewrite(one_of("〇○"), "0")) + delete(one_of(POINTS))
+    return operand((by_place | by_digit) + insert("+0.") + digit_names()).optimize()
 
 
 @cache
@@ -307,10 +300,8 @@ def number() -> Fst:
 
 def before_dash() -> Fst:
     """What makes a hyphen after it a dash, and no sign: 3-5, 3个-5个, 3月5日-7日, A-5."""
-    counted = one_of(NUMERALS + ANY_DIGIT) + gap() + repeat(any_of(ANY_HAN, "%", "℃"), 0, 3)
-    return repeat(any_of(ANY_HAN, ANY_LETTER, ANY_DIGIT), 0) + (
-        counted | one_of(ANY_LETTER + "-)）")
-    )
+    counted = one_of(NUMERALS + "半") + gap() + repeat(one_of(ANY_HAN + "%℃°′″"), 0, 3)
+    return rest_of_word() + (counted | one_of(ANY_LETTER + "-)）"))
 
 
 def minus() -> Fst:
@@ -318,8 +309,7 @@ def minus() -> Fst:
 
     A hyphen or 负 is a token of its own, so that it never competes for the dash of 2010-2015.
     """
-    hyphen = not_preceded_by(before_dash()) + one_of("-负")
-    return rewrite(hyphen + CUT | "−" + PART, "-")
+    return not_preceded_by(before_dash()) + rewrite(one_of("-负") + CUT | "−" + PART, "-")
 
 
 def signed(pattern: Fst) -> Fst:

@@ -23,7 +23,7 @@ from fstseg.fst.grammar import (
 from ._calendar import day_number, full_year, month_number, year_number
 from ._clock import in_figures as time_in_figures
 from ._fragments import entire, eras
-from ._marks import apart, rarely_alone, together
+from ._marks import apart, gap, rarely_alone, together
 from ._neighbours import after, before, not_after, not_before, rest_of_word, words
 from ._numerals import (
     ONES,
@@ -51,12 +51,12 @@ def spelled_out() -> Fst:
     # Before 三年五月 stands an era that is not listed, and its months are lunar.
     of_reign = (spoken_between(1, 99) | "元") + together() + "年"
     return (
-        year()
+        lone_year()
         | valueless(excluding(short_year, between(1, 150) + optional(together()) + "年"))
         | (year() | delete(short_year)) + apart() + from_month
         | valueless(of_reign) + apart() + from_month
         | excluding(from_month, month)
-        | month + doubtful(before(words("内 后 余 龄 大 有余 之久 一次")))
+        | month + doubtful(before(words("内 前 后 余 龄 大 有余 之久 一次")))
         | lone_day()
     )
 
@@ -72,37 +72,47 @@ def year() -> Fst:
     short_for_before = rewrite("前", "1+-") + apart() + limited_to(full_year(), digits(3, 3))
     named = field("year", era + apart() + counted | short_for_before)
 
-    # 2000年前 and 1500年的历史 may count years.
-    hundreds = limited_to(full_year(), digits(2, 2) + "00") + together() + delete("年")
-    counting = doubtful(before(optional(one_of("的以之")) + words("前 历史 间 之久 来")))
-    others_alone = excluding(full_year(), digits(2, 2) + "00") + together() + delete("年")
-    alone = doubtful(after("前")) + field("year", hundreds + counting | others_alone)
-    return (named + together() + delete("年") | alone).optimize()
+    without_era = doubtful(after("前")) + field("year", full_year())
+    return ((named | without_era) + together() + delete("年")).optimize()
+
+
+def lone_year() -> Fst:
+    """A round or early year may count years: 2000年前, 只有289年."""
+    long_ago = (digits(2, 2) + "00" | digits(3, 3)) + gap() + "年"
+    spans = optional(one_of("的以之")) + words("前 后 历史 间 之久 之际 来")
+    counts = doubtful(after(rest_of_word() + one_of("有了达")))
+    return excluding(year(), long_ago) | counts + limited_to(year(), long_ago) + doubtful(
+        before(spans)
+    )
 
 
 def lone_day() -> Fst:
     """5日. A day that is spelled out is more often a number of days, as 一日 always is."""
     day = excluding(field("day", day_number()), "一") + together() + delete("日")
-    months = rest_of_word() + one_of("月于") | words("在 至 到 - — ~ 、 和")
-    in_figures = digits() + optional(together()) + "日"
+    months = rest_of_word() + (one_of("月于在") | "日" + one_of("至到-—~、和"))
     hours = words("上午 下午 中午 凌晨 清晨 早上 晚上 晚间 晚 夜 电 讯")
+    in_figures = digits() + gap() + "日"
     spelled = doubtful(not_after(months) + not_before(hours)) + excluding(day, in_figures)
-    return (limited_to(day, in_figures) | spelled) + doubtful(
-        before(words("前 后 以前 以后 之前 之后"))
-    )
+    either = words("前 后 以前 以后 之前 之后 或者 为")
+    return (limited_to(day, in_figures) | spelled) + doubtful(before(either))
 
 
 def lunar() -> Fst:
-    """正月初一, 腊月廿三, 农历八月十五, 农历1990年8月15日."""
+    """正月初一, 腊月廿三, 八月十五, 农历1990年8月15日."""
     early = "初" + PART + spoken_between(1, 10)
     day = early | spoken_between(11, 30) | "廿" + one_of(ONES)
-    month = (spoken_between(1, 12) | one_of("正腊")) + PART + "月"
-    any_month = (month_number() | one_of("正腊")) + together() + "月"
-    any_day = day | day_number() + together() + one_of("日号")
-    named = words("农历 阴历 旧历 夏历") + apart()
-    in_year = year_number() + together() + "年" + apart()
-    return month + apart() + day | named + optional(in_year) + any_month + optional(
-        apart() + any_day
+    any_day = apart() + (day | day_number() + together() + one_of("日号"))
+    lunar_month = one_of("正腊") + PART + "月"
+    month = month_number() + together() + "月"
+    named = (
+        words("农历 阴历 旧历 夏历")
+        + apart()
+        + optional(year_number() + together() + "年" + apart())
+    )
+    return (
+        spoken_between(1, 12) + PART + "月" + apart() + day
+        | lunar_month + any_day
+        | named + (month | lunar_month) + optional(any_day)
     )
 
 
@@ -111,19 +121,23 @@ def in_figures() -> Fst:
     year = field("year", any_of("18", "19", "20", "21") + digits(2, 2))
     month = field("month", between(1, 12) | between(1, 9, 2))
     day = field("day", between(1, 31) | between(1, 9, 2))
+    # Where two readings disagree there is no value: the season 2003-04, and 5/3/2024.
     dates = year + delete(one_of("-/")) + field("month", between(1, 9, 2))  # 2010-12 is a range.
+    for last in range(9):
+        dates |= valueless(any_of("190", "200") + str(last) + one_of("-/") + f"0{last + 1}")
     for mark in map(delete, "-/."):
-        # In 5/3/2024 the two readings disagree, and so there is no value.
         dates |= year + mark + month + mark + day
         dates |= (month + mark + day | day + mark + month) + mark + year
+    in_iso = year + delete("-") + month + delete("-") + day
+    return dates | in_iso + PART + delete("t") + PART + time_in_iso()
+
+
+def time_in_iso() -> Fst:
+    """15:30, 15:30:00.250Z, 15:30:00+0800."""
+    to_second = limited_to(time_in_figures("any"), digits() + repeat(":" + digits(), 2, 2))
     offset = one_of("+-") + digits(2, 2) + (literal(":") | insert(":")) + digits(2, 2)
     zone = field("zone", rewrite("z", "Z") | offset)
-    to_second = limited_to(time_in_figures("any"), digits() + repeat(":" + digits(), 2, 2))
-    time = time_in_figures("any") | to_second + "." + digits(1, 9)
-    dash = delete("-")
-    return dates | year + dash + month + dash + day + PART + delete("t") + PART + time + optional(
-        zone
-    )
+    return (time_in_figures("any") | to_second + "." + digits(1, 9)) + optional(zone)
 
 
 def period() -> Fst:

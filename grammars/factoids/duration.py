@@ -25,6 +25,8 @@ from ._units import amount, and_more, quantity, units, with_symbols
 def grammar() -> Class:
     simple = (years() | amount(units("duration"))) + and_more()
     simple = excluding(simple, "半天", "四周")  # "For ages", "all around".
+    loose = one_of("一两") + "天"  # 有一天 is "some day", and 这两天 "these days".
+    simple = excluding(simple, loose) | not_after(one_of("有这那某哪")) + limited_to(simple, loose)
     compounds = excluding(compound(), "一分一秒")
     return Class(entire(simple | counted() | days() | compounds), priority=3)
 
@@ -35,28 +37,28 @@ def years() -> Fst:
     like_dates = limited_to(plain(), year_number()) + year
     lasting = after(opens_span()) + like_dates | like_dates + before(words("历史 之久"))
 
-    short = between(10, 150)
-    dating = words(
-        "出生 生 生人 毕业 入学 入职 参加 初 底 末 中 度 起 春 夏 秋 冬 上半年 下半年 款 版"
-    )
-    spans = optional(one_of("的以之")) + words("前 后 内 间 来 历史 时间 以上 以下 多")
-    dated = (
-        after(words("在 于 自 从 到 至 是 自从 生于 截至 前")) + short + year + not_before(spans)
-    )
-    rare = excluding(between(51, 150), digits() + "0") + year
-    rare = not_after(opens_span() | rest_of_word() + "了") + rare + not_before(spans)
-    in_doubt = dated | rare | short + year + before(dating)
-    others = excluding(quantity(), year_number()) + year
-    return lasting | others | valueless(in_doubt)
+    short = (between(10, 150) | spoken_between(11, 99) | "两千") + year
+    dating = words("出生 生 生人 毕业 入学 入职 参加 起 款 版")
+    dating |= words("初 底 末 中 度 春 夏 秋 冬 上半年 下半年")
+    points = words("在 于 自 从 到 至 是 自从 生于 截至 前")
+    no_span = not_before(optional(one_of("的以之")) + words("前 后 内 间 历史 时间 以上 以下 多"))
+    rare = excluding(between(41, 150), digits() + "0") + year
+    rare = not_after(opens_span() | rest_of_word() + one_of("了有")) + rare
+    in_doubt = (after(points) + short | rare) + no_span | short + before(dating)
+    return lasting | excluding(quantity(), year_number()) + year | valueless(in_doubt)
 
 
 def days() -> Fst:
     """90日, which is too many for a date; 十五日内, 超过三十日."""
     day = apart() + delete("日") + unit("d")
     few = limited_to(plain(), day_number()) + day
-    limits = words("内 以内 之内 以上 以下 游 均线 线 年化 拘留 期限 期间 之久")
-    cued = after(opens_span() | words("期限为 期为 期间为 时间为 每")) + few | few + before(limits)
-    return not_after(rest_of_word() + "月") + cued | excluding(plain(), day_number()) + day
+    spans = rest_of_word() + (opens_span() | words("期限为 期为 期间为 延长至 假期 满前 每"))
+    limits = words("以内 之内 以上 以下 游 均线 线 年化 拘留 期限 之久")
+    # The next word may have taken the 内, as in 内向.
+    inner = not_before(words("内蒙 内地 内阁 内政 内容 内部 内陆 内战") + rest_of_word())
+    cued = after(spans) + few | few + (before(limits) | before("内" + rest_of_word()) + inner)
+    many = excluding(plain(), day_number(), "零") + day
+    return not_after(rest_of_word() + "月") + (cued | many)
 
 
 def counted() -> Fst:

@@ -21,7 +21,7 @@ from fstseg.fst.grammar import (
 
 from ._fragments import entire
 from ._marks import together
-from ._neighbours import after, before, words
+from ._neighbours import after, before, latin_word, words
 from ._numerals import below_myriad, between, digits, operand, place, scale
 
 GLYPHS = "¼½¾⅐⅑⅒⅓⅔⅕⅖⅗⅘⅙⅚⅛⅜⅝⅞"
@@ -48,5 +48,5 @@ def with_slash() -> Fst:
     lowest = any_of(*(f"{a}/{b}" for b in below for a in range(1, b) if gcd(a, b) == 1))
     usual = lowest | "1/" + between(32, 1000) | digits() + "⁄" + digits()
     hours = words("日 号 起 前 当天 早上 上午 中午 下午 晚上 ( （")
-    dated = doubtful(after(words("在 于 到 至 从 自 第"))) + limited_to(every, usual)
+    dated = doubtful(after(latin_word() | words("在 于 到 至 从 自 第"))) + limited_to(every, usual)
     return dated + doubtful(before(hours)) | valueless(excluding(every, usual))

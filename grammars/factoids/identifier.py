@@ -111,9 +111,10 @@ def digits_first() -> Fst:
     """3D, 5G, 1080p, 7f3a9c, and UUIDs. A number with its unit is a `measure`."""
     letter, run = one_of(LETTERS), repeat(one_of(ALPHANUMERIC), 0)
     units = any_of(*latin_units())
-    one_letter = digits() + optional("." + digits()) + excluding(letter, units, one_of("st"))
+    number = digits() + optional("." + digits())
+    one_letter = number + excluding(letter, units, one_of("st"))
     capital = followed_by(ANY_CAPITAL)
-    in_capitals = digits() + capital + one_of("st") | words("2 3 4 5 6") + capital + "g"
+    in_capitals = number + capital + one_of("st") | words("2 3 4 5 6") + capital + "g"
     in_capitals |= words("2 4 8") + capital + "k"
     mixed = digits() + repeat(letter) + digits(1, 1) + run
     mixed = excluding(

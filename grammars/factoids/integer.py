@@ -7,16 +7,19 @@ from fstseg.fst.grammar import (
     Fst,
     doubtful,
     excluding,
+    followed_by,
     limited_to,
     listed,
     literal,
+    not_preceded_by,
     one_of,
+    preceded_by,
     repeat,
     valueless,
 )
 
 from ._fragments import entire
-from ._neighbours import before, chinese_word, not_before, words
+from ._neighbours import before, chinese_word, not_before, rest_of_word, words
 from ._numerals import (
     FINANCIAL,
     NUMERALS,
@@ -43,14 +46,16 @@ def grammar() -> Class:
     not_negative |= "-" + cardinal()  # Nor is there a minus sign in 第一章-三国.
     numbers = excluding(signed(whole() | financial()), not_negative)
 
-    short = one_of("零十" + ONES + FINANCIAL)
-    congress = spoken_between(11, 30)  # 十五大, 十二五.
+    short = one_of("零" + FINANCIAL) | spoken_between(1, 30)
+    tagged = "-" + digits()  # After a noun, this is part of a name: 氧-18, 北溪-2.
+    verbs = rest_of_word() + one_of("为是于到至了得回成有约达或和加乘值在从用即")
+    noun = preceded_by(chinese_word()) + not_preceded_by(verbs)
     generation = digits(1, 1) + one_of("05")  # 80后.
     label = "0" + digits(2)  # 007, 0755.
     counted = (
-        excluding(numbers, short, congress, generation, label)
+        excluding(numbers, short, tagged, generation, label)
         | in_use(limited_to(numbers, short))
-        | limited_to(numbers, congress) + not_before(words("大 五 中全会"))
+        | doubtful(noun) + limited_to(numbers, tagged) + doubtful(followed_by("-"))
         | limited_to(numbers, generation) + doubtful(before("后"))
         | valueless(label)
     )
@@ -62,23 +67,22 @@ def measures() -> Fst:
 
 
 def in_use(numeral: Fst) -> Fst:
-    """One character is a number only where it counts, and not in 三通, 四大 or 一国两制.
+    """A small numeral is a number only where it counts, and not in 三通, 十五大 or 十三香.
 
     Before a word, 一 is mostly "a" or "once": 哼了一声, 一看.
     """
     joining = words("的 和 与 或 或者 及 是 等于 加 减 乘 除 乘以 除以 了 以上 以下 以内 左右")
     counts = before(measures() | joining) | not_before(chinese_word())
-    return excluding(numeral, "一") + counts | limited_to(numeral, "一") + not_before(
-        chinese_word()
-    )
+    one = limited_to(numeral, "一") + not_before(chinese_word())
+    return excluding(numeral, "一") + counts | one
 
 
 def digit_by_digit() -> Fst:
-    """二〇三一, 一五三人. With no zero and no measure it may be a name, such as 九一八."""
+    """二〇三一, 一五三人. With no zero it is mostly a name or a list: 九一八, 二四五项."""
     names = digit_names(3) | limited_to(typed_digit_names(3, 6), rest() + "0" + rest())
     names = operand(excluding(names, "三三五五", "七七八八", "三六九", "一五一"))
     with_zero = one_of(ONES) + rest() + one_of(ZEROS + "0") + rest()
-    others = excluding(names, with_zero) + doubtful(not_before(measures()))
+    others = excluding(names, with_zero) + doubtful(not_before(words("人 名 位")))
     return limited_to(names, with_zero) | others
 
 

@@ -1,6 +1,16 @@
 """Lengths and distances."""
 
-from fstseg.fst.grammar import Class, any_of, delete, insert, mapping, unit
+from fstseg.fst.grammar import (
+    Class,
+    any_of,
+    delete,
+    insert,
+    mapping,
+    one_of,
+    preceded_by,
+    unit,
+    valueless,
+)
 
 from ._fragments import entire
 from ._marks import apart
@@ -20,4 +30,8 @@ def grammar() -> Class:
     inches = plus(small) + over(12) + apart() + delete(any_of("英寸", "吋"))
     feet = small + apart() + delete(any_of("英尺", "呎")) + apart() + inches
     lengths = amount(units("length")) + and_more() | large_amount("码") | height | feet
-    return Class(entire(signed(operand(lengths))), priority=3)
+    # Programs write minutes so: '30m', 2h45m.
+    minutes = preceded_by(one_of("'\"h")) + digits() + apart() + "m"
+    return Class(
+        entire(signed(operand(lengths)) + not_before("汞柱") | valueless(minutes)), priority=3
+    )

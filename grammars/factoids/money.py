@@ -38,12 +38,13 @@ from ._units import amount, and_more, large_amount, symbols, units, with_symbols
 
 
 def grammar() -> Class:
-    currency = limited_to(
-        units("money"), words("人民币 新台币 台币 港币 港元 美金 美元 日币 澳门币")
-    )
+    names = words("人民币 新台币 台币 港币 港元 美金 美元 日币 澳门币")
+    currency = limited_to(units("money"), names)
     sums = optional(minus()) + operand(with_unit() | with_change())
-    after = optional(apart() + (currency | delete(one_of("整正"))))
-    return Class(entire(optional(currency + apart()) + sums + after | with_sign()), priority=3)
+    closing = optional(apart() + (currency | delete(one_of("整正"))))
+    named = optional(currency + apart()) + sums + closing
+    without_yuan = limited_to(currency, words("人民币 新台币 台币 港币")) + apart() + number()
+    return Class(entire(named | without_yuan | with_sign()), priority=3)
 
 
 def with_unit() -> Fst:
@@ -54,14 +55,12 @@ def with_unit() -> Fst:
     sums |= (only_before_money | trillions) + apart() + units("money")
     sums = excluding(sums, "二元", "半圆", "一圆")  # "Binary", "semicircle", "fulfil".
 
-    variables = one_of("一三四五") + "元"
-    algebra = words(
-        "一次 二次 三次 方程 函数 线性 回归 论 化 组 数 锂 催化 材料 运算符 表达式 复始"
-    )
-    sums = excluding(sums, variables) | limited_to(sums, variables) + not_before(
-        algebra + rest_of_word()
-    )
-    return sums + and_more() | pieces()
+    ternary = one_of("一三四五") + "元"
+    algebra = words("一次 二次 三次 方程 函数 线性 回归 运算 算 表达式 操作 语法 条件 论 化 组 数")
+    others = (algebra | words("锂 催化 材料 复始")) + rest_of_word()
+    return (
+        excluding(sums, ternary) | limited_to(sums, ternary) + not_before(others)
+    ) + and_more() | pieces()
 
 
 def pieces() -> Fst:
@@ -80,9 +79,7 @@ def with_change() -> Fst:
     cents = (count | two()) + over(100) + apart() + delete("分")
     dimes = (count | two()) + over(10) + apart() + delete(one_of("角毛"))
     # A last digit with no unit may count something else: 十块三个.
-    last = not_before(
-        words("个 斤 只 件 张 份 瓶 碗 杯 包 根 条 串 次 天 人 位 本 支 双 盒 袋 小时")
-    )
+    last = not_before(one_of("个斤只件张份瓶碗杯包根条串次天人位本支双盒袋") | "小时")
     zero = delete("零") + optional(apart())
     dimes_and_cents = dimes + apart() + plus(cents | count + over(100) + last)
     change = optional(zero) + (dimes | dimes_and_cents | cents)
