@@ -150,21 +150,18 @@ def _best_match(
 ) -> Match:
     """Conditions are tested on the best match alone, and on the next best only if that fails."""
     words = annotations.path.words
-    match = _best_below(stage, annotations, first, ANY_MERIT)
-    form.size = 0
-    while match.last >= 0 and not transduce(
-        annotations.path.window,
-        match.machine,
-        words[first].start,
-        words[match.last].end,
-        edges,
-        form,
-    ):
+    match, form.size = Match(-1, 0, ANY_MERIT), 0
+    while True:
         match = _best_below(stage, annotations, first, match.merit)
-    return match
+        if match.last < 0:
+            return match
+        start, end = words[first].start, words[match.last].end
+        if transduce(annotations.path.window, match.machine, start, end, edges, form):
+            return match
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
 def _best_below(

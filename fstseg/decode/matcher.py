@@ -20,7 +20,7 @@ from cython.cimports.fstseg.decode.structs import (
     reserve,
     reserve_matches,
 )
-from cython.cimports.fstseg.decode.transducer import Form, transduce
+from cython.cimports.fstseg.decode.transducer import transduce
 from cython.cimports.fstseg.decode.window import Window, imposed_at
 from cython.cimports.fstseg.model.layout import (
     BAND,
@@ -295,10 +295,7 @@ def _longest_match(window: Window, machine: Index, start: Index) -> Index:
         return _longest_before(window, machine, start, window.size)
     # Such a match may yet be refused, so it is kept short, or time would not be linear.
     end = _longest_before(window, machine, start, min(start + LONGEST_MATCH, window.size))
-    form = cython.declare(Form)
-    while end > start and not transduce(
-        window, machine, start, end, cython.NULL, cython.address(form)
-    ):
+    while end > start and not transduce(window, machine, start, end, cython.NULL, cython.NULL):
         end = _longest_before(window, machine, start, end - 1)
     return end
 

@@ -65,12 +65,15 @@ def transduce(
 ) -> cython.bint:
     """Say whether a machine's match meets its class's conditions, and put its output in `form`.
 
-    The form is empty if two cheapest paths disagree, or if a limit is passed. What a condition
-    looks for must stop at a word's edge. In the search, `word_edges` is NULL: it may stop anywhere,
-    but since a window may end after whitespace, it sees none behind and nothing past any ahead.
+    `form` may be NULL. It is empty if two cheapest paths disagree, or if a limit is passed.
+
+    What a condition looks for must stop at a word's edge. In the search, `word_edges` is NULL: it
+    may stop anywhere, but since a window may end after whitespace, it sees none behind and nothing
+    past any ahead.
     """
     first: uint32_t = window.tables.machines[machine].transducer
-    form.size = 0
+    if form != cython.NULL:
+        form.size = 0
     if first == 0:
         return True
     run = cython.declare(Run)
@@ -80,7 +83,7 @@ def transduce(
     run.size, run.end, run.steps_left = window.size, end, MOST_STEPS
     run.best, run.best_cost = form, NO_PATH
     _descend(cython.address(run), start, first, 0, 0, 0)
-    if run.steps_left < 0:
+    if run.steps_left < 0 and form != cython.NULL:
         form.size = 0
     return run.best_cost < NO_PATH or run.steps_left < 0
 
@@ -104,6 +107,10 @@ def _descend(
         _keep(run, cost + node.final, written)
     for i in range(node.first, node.named):
         move = run.moves + i
+        if run.steps_left < 0:
+            return
+        if move.symbol >= AHEAD and at < run.end and not run.nodes[move.target].reads_on:
+            continue  # This spares a number its last conditions after each digit.
         if move.symbol == NO_INPUT:
             _take(run, move, at, at, cost, written, depth)
         elif move.symbol >= AHEAD:
@@ -155,7 +162,9 @@ def _write(run: cython.pointer[Run], written: Index, code: uint32_t) -> Index:
 @cython.exceptval(check=False)
 def _keep(run: cython.pointer[Run], cost: Index, written: Index) -> cython.void:
     best = run.best
-    if cost < run.best_cost:
+    if best == cython.NULL:  # Any path will do, so the search ends.
+        run.steps_left = -1
+    elif cost < run.best_cost:
         run.best_cost, best.size = cost, written
         memcpy(best.codes, run.codes, 4 * written)
     elif cost == run.best_cost and (

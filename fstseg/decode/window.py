@@ -82,7 +82,6 @@ class Window:
         )
         self.shapes = self.features + room
         _read_clusters(self, start, constraints)
-        _raise_stops(self)
         _set_gates(self)
         if constraints != cython.NULL:
             _constrain(self, constraints)
@@ -271,18 +270,12 @@ def _raise_stops(window: Window) -> cython.void:
 
     Elsewhere it folds to a full stop, as in ３．５.
     """
-    symbols, shapes, stop = window.symbols, window.shapes, _symbol_of(window.tables, ord("．"))
-    has_stop: uint8_t = 0
-    for i in range(window.size):  # Without a branch, so that it is vectorized.
-        has_stop |= symbols[i] == stop
-    for i in range(window.size if has_stop else 0):
-        if symbols[i] == stop and code_at(cython.address(window.text), window.offsets[i]) == ord(
-            "．"
-        ):
+    shapes, dot = window.shapes, _symbol_of(window.tables, ord("·"))
+    for i in range(window.size):
+        if code_at(cython.address(window.text), window.offsets[i]) == ord("．"):
             sides: Index = 1 << shapes[i - 1] | 1 << shapes[i + 1]
             if sides != 1 << LETTER and not sides & ~(1 << HAN | 1 << NUMERAL | 1 << LETTER):
-                symbols[i] = _symbol_of(window.tables, ord("·"))
-                window.features[i] = window.tables.characters[symbols[i]].feature
+                window.symbols[i], window.features[i] = dot, window.tables.characters[dot].feature
 
 
 @cython.cfunc
@@ -294,10 +287,15 @@ def _set_gates(window: Window) -> cython.int:
     window.fixed.size = window.imposed.size = 0
     has_runs: uint8_t = 0
     has_space: uint8_t = 0
+    has_stop: uint8_t = 0
+    symbols, stop = window.symbols, _symbol_of(window.tables, ord("．"))
     for i in range(size):  # Without a branch, so that it is vectorized.
         is_running: uint8_t = (shapes[i] == DIGIT) | (shapes[i] == LETTER)
         gates[i] = CLOSED * (is_running & (shapes[i] == shapes[i - 1]))
         has_runs, has_space = has_runs | is_running, has_space | (shapes[i] == SPACE)
+        has_stop |= symbols[i] == stop
+    if has_stop:
+        _raise_stops(window)
     window.has_runs = has_runs
     gates[0] = gates[size] = WALL
     for i in range(size if has_space else 0):

@@ -116,8 +116,10 @@ def lost_examples(
                 problem = f"'{example.text}' should be refused, but gives {shown}"
                 yield Loss(example.error(problem), only_cut=False)
             continue
-        if is_found:
-            _check_value(example, match)
+        if is_found and (wrong := _wrong_value(example, match)):
+            if not example.before + example.after:
+                raise example.error(wrong)
+            yield Loss(example.error(wrong), only_cut=False)  # Its context may be cut otherwise.
         has_kind = is_found or compiled.strength is GUESS
         if " " not in example.parse and [token.text for token in tokens] != [example.text]:
             remedy = "a higher priority" if compiled.strength is FORCED else "a weight, or FORCED"
@@ -127,12 +129,13 @@ def lost_examples(
             yield Loss(example.error(f"the segmenter gives {shown}; try {remedy}"), has_kind)
 
 
-def _check_value(example: Example, match: Token) -> None:
+def _wrong_value(example: Example, match: Token) -> str | None:
     value = "none" if match.value is None else str(match.value)
     with_unit = f"{value} {match.unit or 'none'}"
-    if example.value not in (None, value, with_unit):
-        shown = with_unit if " " in example.value else value
-        raise example.error(f"the value of '{example.text}' is {shown}, not {example.value}")
+    if example.value is None or example.value in (value, with_unit):
+        return None
+    shown = with_unit if " " in example.value else value
+    return f"the value of '{example.text}' is {shown}, not {example.value}"
 
 
 class _Parser:

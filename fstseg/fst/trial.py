@@ -8,23 +8,26 @@ from fstseg.fst.examples import Tokenize, lost_examples
 from fstseg.model.classes import CompiledClass
 from fstseg.model.model import Model
 from fstseg.model.parameters import CLASS_PARTS
+from fstseg.model.registry import ORIGIN_NAME
 
 
 def try_grammars(
     grammars: Path, model: Model, tokenize: Tokenize, changed: Collection[str]
 ) -> Iterator[str]:
-    """Raise if the example of a `changed` class gets another kind.
+    """Yield a notice for each example that gets another kind, and raise if its class is to blame.
 
-    Yield a notice if an unchanged class's does, since the fault then lies with a new class or with
-    a model of another standard. Yield one too if a changed class's is only cut otherwise.
+    That is a `changed` class, unless it is one of ours in a model that the user has trained. An
+    example that is only cut otherwise gets a notice if its class has changed.
     """
     for path in grammar_files(grammars):
         part = f"{CLASS_PARTS}{path.parent.name}/{path.stem}.npz"
         if part not in model.parts:
             continue
         compiled = CompiledClass.decode(bytes(model.parts[part]))
+        is_foreign = ORIGIN_NAME not in model.parts and part in Model.load().parts
+        is_to_blame = part in changed and not is_foreign
         for error, only_cut in lost_examples(path, compiled, tokenize):
-            if part in changed and not only_cut:
+            if is_to_blame and not only_cut:
                 raise error
-            if part in changed or not only_cut:
+            if is_to_blame or not only_cut:
                 yield str(error)

@@ -102,7 +102,8 @@ cdef struct Entry:
 
 cdef struct Node:           # A state of a transducer. Its moves end where the next node's begin.
     uint32_t first, named   # Its first move, and the first of those that name a symbol.
-    int32_t final
+    int16_t final
+    uint16_t reads_on       # Whether any path from here reads a symbol.
 
 cdef struct Move:
     Symbol symbol

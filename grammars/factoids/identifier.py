@@ -56,23 +56,19 @@ def joined() -> Fst:
     names = optional(words("_ __")) + limited_to(steps, letter + anything()) + optional("__")
     names = limited_to(names, holding("_" | words(". ::") + letter | digits(1, 1)))
 
-    doses = any_of(*(word for word in latin_units() if len(word) > 1))
     names = excluding(
         names,
         holding(letter + "." + digits(1, 1)),
         letter + repeat("." + letter),  # U.S.A
         words("mr mrs ms dr st vs www") + "." + anything(),
         words("rmb cny usd hkd") + digits() + anything(),
-        anything() + one_of(LETTERS + "-") + digits() + optional("." + digits()) + doses,
     )
-    initial = letter + "." + anything()  # x.shape, but not J.Smith.
-    plate = letter + optional("-") + repeat(one_of(ALPHANUMERIC), 5, 6)
-    in_context = (
-        excluding(names, initial, plate)
-        | not_followed_by(ANY_CAPITAL) + limited_to(names, initial)
-        | not_preceded_by(one_of(PROVINCES) + optional(letter + "·")) + limited_to(names, plate)
-    )
-    return not_preceded_by(ANY_DIGIT + ":") + in_context + not_followed_by("." + ANY_DIGIT)
+    no_initial = not_followed_by(ANY_CAPITAL + ".")  # x.shape, but not J.Smith.
+    no_plate = not_preceded_by(one_of(PROVINCES) + optional(letter + "·"))
+    no_plate |= not_followed_by(letter + optional("-") + repeat(one_of(ALPHANUMERIC), 5, 5))
+    no_dose = not_preceded_by(ANY_DIGIT + any_of(*(u for u in latin_units() if len(u) > 1)))
+    opens = not_preceded_by(ANY_DIGIT + ":") + no_initial + no_plate
+    return opens + names + no_dose + not_followed_by("." + ANY_DIGIT)
 
 
 def with_signs() -> Fst:

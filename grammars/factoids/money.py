@@ -12,16 +12,14 @@ from fstseg.fst.grammar import (
     mapping,
     one_of,
     optional,
-    repeat,
     rewrite,
 )
 
 from ._fragments import entire
-from ._marks import apart, gap, together
+from ._marks import apart, together
 from ._neighbours import before, chinese_word, not_after, not_before, rest_of_word, words
 from ._numerals import (
     FINANCIAL,
-    NUMERALS,
     digit,
     digits,
     financial,
@@ -32,7 +30,9 @@ from ._numerals import (
     place,
     plain,
     plus,
+    scale,
     two,
+    written,
 )
 from ._units import amount, and_more, large_amount, symbols, units, with_symbols
 
@@ -43,7 +43,7 @@ def grammar() -> Class:
     sums = optional(minus()) + operand(with_unit() | with_change())
     closing = optional(apart() + (currency | delete(one_of("整正"))))
     named = optional(currency + apart()) + sums + closing
-    without_yuan = limited_to(currency, words("人民币 新台币 台币 港币")) + apart() + number()
+    without_yuan = limited_to(currency, words("人民币 新台币 台币 港币")) + apart() + figures()
     return Class(entire(named | without_yuan | with_sign()), priority=3)
 
 
@@ -101,7 +101,11 @@ def with_sign() -> Fst:
     dollars = with_symbols({"us": "USD", "hk": "HKD", "nt": "TWD"}) + apart() + delete("$")
     sign = with_symbols(codes | signs) | dollars
     scales = {"k": 10**3, "m": 10**6, "million": 10**6, "b": 10**9, "bn": 10**9, "billion": 10**9}
-    figures = limited_to(number(), digits(1, 1) + repeat(one_of(NUMERALS + ",.多余") | gap(), 0))
-    figures += optional(apart() + mapping({name: f"×{n}" for name, n in scales.items()}))
+    scaled = figures() + optional(apart() + mapping({name: f"×{n}" for name, n in scales.items()}))
     negative = minus() + sign + apart() | sign + apart() + rewrite("-", "-") + apart()
-    return (sign + apart() | negative) + figures + optional(apart() + units("money"))
+    return (sign + apart() | negative) + scaled + optional(apart() + units("money"))
+
+
+def figures() -> Fst:
+    """1,000.5, 3.5亿: far fewer states than any number would take."""
+    return operand(written() + optional("." + digits()) + optional(together() + scale()))

@@ -113,7 +113,10 @@ def _possible_after(run: Array, automaton: Automaton, count: int) -> Array:
 
 
 def _steps(automata: list[Automaton], width: int) -> tuple[Array, Array]:
-    """The double array, and each automaton's start in it."""
+    """The double array, and each automaton's start in it. Equal automata share their states."""
+    keys = [(automaton.arcs.tobytes(), automaton.finals.tobytes()) for automaton in automata]
+    distinct = dict(zip(keys, automata, strict=True))
+    automata, numbers = list(distinct.values()), list(map(list(distinct).index, keys))
     firsts = np.cumsum([0, *(len(automaton.finals) for automaton in automata)])
     arcs = np.concatenate([np.zeros(0, ARC), *(automaton.arcs for automaton in automata)])
     finals = np.concatenate([np.zeros(0, np.int32), *(automaton.finals for automaton in automata)])
@@ -125,4 +128,4 @@ def _steps(automata: list[Automaton], width: int) -> tuple[Array, Array]:
     rows["column"], rows["cost"], rows["final"] = columns, arcs["cost"], finals[targets]
     rows["followers"] = slots.followers(sources, columns, len(finals), 16)[targets]
     rows["state"] = bases[targets]
-    return slots.displaced(rows, bases[sources], columns, width), bases[firsts[:-1]]
+    return slots.displaced(rows, bases[sources], columns, width), bases[firsts[numbers]]

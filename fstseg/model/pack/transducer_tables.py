@@ -28,6 +28,11 @@ def pack_transducers(
     nodes["first"][1:] = np.bincount(sources, minlength=firsts[-1]).cumsum()
     nodes["named"] = nodes["first"] + np.bincount(sources[~named], minlength=len(nodes))
     nodes["final"][:-1] = np.concatenate([each.finals for each in transducers])
+    silent = (labels == 0) | np.isin(labels, CONDITIONS)
+    newest, before, after = sources[~silent], sources[silent], moves["target"][silent]
+    while len(newest):
+        nodes["reads_on"][newest] = True
+        newest = before[nodes["reads_on"][after] > nodes["reads_on"][before]]
     starts = [int(first) * bool(len(t.arcs)) for first, t in zip(firsts, transducers, strict=False)]
     order = np.lexsort((moves["symbol"], named, sources))
     return {"nodes": nodes, "moves": moves[order]}, starts[1:]
