@@ -127,8 +127,8 @@ def test_a_released_token_unpickles_before_fstseg_is_imported():
 
 def test_a_released_class_keeps_a_match_that_todays_grammar_would_refuse(tmp_path):
     (tmp_path / "model").write_bytes(lzma.decompress((FIRST / "names.fstseg.xz").read_bytes()))
-    entities = fstseg.Segmenter(tmp_path / "model").entities("3块蛋糕，5美元")
+    entities = fstseg.Segmenter(tmp_path / "model").entities("5美元 3块蛋糕")
     assert [(e.text, e.kind, e.value, e.unit) for e in entities if e.kind == "money"] == [
-        ("3块", "money", None, None),
         ("5美元", "money", 5, "USD"),
+        ("3块", "money", None, None),
     ]

@@ -23,13 +23,9 @@ class Alphabet:
     """
 
     def __init__(self, model: Parameters) -> None:
-        mentioned = np.concatenate(
-            [
-                model.characters.characters,  # First, so that common characters share cache lines.
-                code_points("".join(model.lexicon.words)),
-                *(compiled.labels for compiled in model.classes),
-            ]
-        ).astype(np.int64)
+        # Those with weights come first, so that common characters share cache lines.
+        learned = np.append(model.characters.characters, code_points("".join(model.lexicon.words)))
+        mentioned = np.concatenate([learned, *(c.labels for c in model.classes)]).astype(np.int64)
         named = mentioned[np.sort(np.unique(mentioned, return_index=True)[1])]
         named = named[named < RESERVED]
 
@@ -47,13 +43,15 @@ class Alphabet:
         self.symbols = self._unfolded[folded].astype(np.uint16)
 
         numerals = [unicodedata.numeric(chr(label), -1) >= 0 for label in self.labels.tolist()]
-        self.shapes = np.where(
-            numerals & (self.categories == Category.HAN), NUMERAL, self.categories
-        )
+        is_numeral = numerals & (self.categories == Category.HAN)
+        # A character keeps its category's weights if only a condition names it, or if it is a mark
+        # that a class has named since training.
+        parsed = np.concatenate([learned[:0], *(c.parse.arcs["label"] for c in model.classes)])
+        is_parsed = np.isin(self.labels, parsed) & (self.categories != Category.PUNCTUATION)
+        is_own = (np.isin(self.labels, learned) | is_parsed) & (self.labels < RESERVED)
+        self.shapes = np.where(is_numeral & is_own, NUMERAL, self.categories)
         alike = np.isin(self.categories, [Category.SPACE, Category.DIGIT, Category.LETTER])
-        self.features = np.where(
-            alike | (self.labels >= RESERVED), self.categories, range(len(self))
-        )
+        self.features = np.where(is_own & ~alike, range(len(self)), self.categories)
 
     def __len__(self) -> int:
         return len(self.labels)

@@ -58,6 +58,7 @@ def _openings_inside() -> list[tuple[Pattern, Pattern]]:
         (figures + one_of("，" + ANY_SPACE), _three_figures()),
         (one_of("十百千万亿") + ANY_SPACE, one_of(ONES + "十两") + rest_of_word()),
         (one_of(ONES + "两") + "、", one_of(ONES + "两") + rest_of_word()),  # 两、三年
+        (digits(1, 1) + "、" + gap(), _round_figure()),  # 2、30年
         (era + gap(), repeat(one_of(NUMERALS)) + gap() + one_of("年月") + rest_of_word()),
     ]
 
@@ -75,8 +76,13 @@ def _endings_inside() -> list[tuple[Pattern, Pattern]]:
         (numeral, gap() + scale | power | shared_scale + rest_of_word()),
         (figures, one_of(",。") + ANY_DIGIT + rest_of_word()),
         (digits(1, 3), one_of("，" + ANY_SPACE) + _three_figures()),
+        (digits(1, 1), "、" + gap() + _round_figure()),
         (one_of(ONES + "两"), "、" + one_of(ONES + "两") + rest_of_word()),
     ]
+
+
+def _round_figure() -> Fst:
+    return digits(1, 1) + repeat("0")
 
 
 def _three_figures() -> Fst:

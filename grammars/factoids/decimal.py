@@ -13,7 +13,7 @@ from fstseg.fst.grammar import (
 )
 
 from ._fragments import entire
-from ._neighbours import after, before, latin_word
+from ._neighbours import after, before, latin_word, words
 from ._numerals import FIGURES, ONES, ZEROS, between, decimal, digits, signed
 
 
@@ -30,4 +30,7 @@ def grammar() -> Class:
     numbers = decimal() | valueless(limited_to(decimal(), dates)) | scientific
     version = digits(1, 2) + "." + digits(1, 2)
     named = after(latin_word() | "版本" | "第") + version | version + before("版" + optional("本"))
+    day = between(1, 12) + "." + digits(1, 2)  # “7.21”, 5.12地震.
+    events = words("事件 事故 地震 大地震 案 讲话 特大")
+    named |= after(one_of("“「『")) + day | day + before(events)
     return Class(entire(signed(numbers) | valueless(named)), priority=1)

@@ -46,35 +46,41 @@ def grammar() -> Class:
     not_negative |= "-" + cardinal()  # Nor is there a minus sign in 第一章-三国.
     numbers = excluding(signed(whole() | financial()), not_negative)
 
-    short = one_of("零" + FINANCIAL) | spoken_between(1, 30)
-    tagged = "-" + digits()  # After a noun, this is part of a name: 氧-18, 北溪-2.
-    verbs = rest_of_word() + one_of("为是于到至了得回成有约达或和加乘值在从用即")
-    noun = preceded_by(chinese_word()) + not_preceded_by(verbs)
+    small = one_of("零" + FINANCIAL) | spoken_between(1, 30)
+    in_names = "-" + digits() | one_of("百千万") + one_of("万亿")  # 氧-18, 金百万.
     generation = digits(1, 1) + one_of("05")  # 80后.
-    label = "0" + digits(2)  # 007, 0755.
+    label = "0" + digits()  # 007, 0755.
     counted = (
-        excluding(numbers, short, tagged, generation, label)
-        | in_use(limited_to(numbers, short))
-        | doubtful(noun) + limited_to(numbers, tagged) + doubtful(followed_by("-"))
+        excluding(numbers, small, in_names, generation, label)
+        | in_use(limited_to(numbers, small))
+        | doubtful(after_noun()) + limited_to(numbers, in_names) + doubtful(followed_by("-"))
         | limited_to(numbers, generation) + doubtful(before("后"))
         | valueless(label)
     )
     return Class(entire(counted | approximate() | digit_by_digit()))
 
 
-def measures() -> Fst:
-    return listed(Path(__file__).with_name("measures.tsv"))
+def after_noun() -> Fst:
+    """After any word but those that lead to a number, a numeral may be part of a name."""
+    leading = one_of("为是于到至了得回成有约达或和加减乘除值在从用即近逾超过破前后之的年")
+    return preceded_by(chinese_word()) + not_preceded_by(rest_of_word() + leading)
 
 
 def in_use(numeral: Fst) -> Fst:
-    """A small numeral is a number only where it counts, and not in 三通, 十五大 or 十三香.
+    """A small numeral is a number only where it counts, and not in 三通, 十五大 or 独一无二.
 
-    Before a word, 一 is mostly "a" or "once": 哼了一声, 一看.
+    Before a word, 一 is mostly "a" or "once": 哼了一声, 一看. So is 壹, in some text.
     """
+    measures = listed(Path(__file__).with_name("measures.tsv"))
     joining = words("的 和 与 或 或者 及 是 等于 加 减 乘 除 乘以 除以 了 以上 以下 以内 左右")
-    counts = before(measures() | joining) | not_before(chinese_word())
-    one = limited_to(numeral, "一") + not_before(chinese_word())
-    return excluding(numeral, "一") + counts | one
+    others = excluding(numeral, one_of("一" + FINANCIAL))
+    uncounted = others + before(joining) | numeral + not_before(chinese_word())
+    heading = numeral + before(one_of(":："))  # 方法二：
+    return (
+        others + before(measures)
+        | doubtful(after_noun()) + uncounted + not_before(one_of(":："))
+        | heading
+    )
 
 
 def digit_by_digit() -> Fst:

@@ -1,6 +1,7 @@
 """Lengths and distances."""
 
 from fstseg.fst.grammar import (
+    ANY_LETTER,
     Class,
     any_of,
     delete,
@@ -14,7 +15,7 @@ from fstseg.fst.grammar import (
 
 from ._fragments import entire
 from ._marks import apart
-from ._neighbours import not_before, words
+from ._neighbours import before, latin_word, not_before, words
 from ._numerals import between, digit_names, digits, operand, over, plus, signed, spoken_between
 from ._units import amount, and_more, large_amount, units
 
@@ -30,8 +31,9 @@ def grammar() -> Class:
     inches = plus(small) + over(12) + apart() + delete(any_of("英寸", "吋"))
     feet = small + apart() + delete(any_of("英尺", "呎")) + apart() + inches
     lengths = amount(units("length")) + and_more() | large_amount("码") | height | feet
-    # Programs write minutes so: '30m', 2h45m.
-    minutes = preceded_by(one_of("'\"h")) + digits() + apart() + "m"
+    # In programs, m is also minutes or thousandths: '30m', 2h45m, 500m CPU.
+    in_m = digits() + apart() + "m"
+    others = preceded_by(one_of("'\"h")) + in_m | in_m + before(ANY_LETTER + latin_word())
     return Class(
-        entire(signed(operand(lengths)) + not_before("汞柱") | valueless(minutes)), priority=3
+        entire(signed(operand(lengths)) + not_before("汞柱") | valueless(others)), priority=3
     )
