@@ -49,6 +49,7 @@ from cython.cimports.libc.string import memset
 # `last` is a word's number, or -1 for no match. Of two matches, the one of greater `merit` wins.
 Match = cython.struct(last=Index, machine=Index, merit=Index)
 ANY_MERIT = cython.declare(Index, 1 << 30)
+LONGEST_FIRM = cython.declare(Index, 3)  # Of a name that looks like a number: 三六零.
 
 
 @cython.final
@@ -252,8 +253,8 @@ def _respects_names(
 ) -> cython.bint:
     """A name gives way to a class of names, or to a match that holds all of it and is no name.
 
-    That is an entity with more words, as 平成三十一年 is; an entity that is not all Chinese, unlike
-    the firm 三一; or a word in camel case, such as ValueError.
+    That is an entity with more words, as 平成三十一年 is; one that is long or not all Chinese,
+    unlike the firm 三一; or a word in camel case, such as ValueError.
     """
     own, words = annotations.of, annotations.path.words
     if not stage.after_names or _is_name(machine_kind(stage.tables, machine)):
@@ -272,7 +273,7 @@ def _respects_names(
         return _is_camel_case(annotations.path.window, start, end)
     while start < end and shape_at(annotations.path.window, start) in (HAN, NUMERAL):
         start += 1
-    return named <= last - first or start < end
+    return named <= last - first or start < end or end - words[first].start > LONGEST_FIRM
 
 
 @cython.cfunc

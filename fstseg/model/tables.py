@@ -20,6 +20,7 @@ from cython.cimports.fstseg.model.layout import (
     NUMERAL,
     OTHER,
     SHAPES,
+    SPACE,
     Character,
     ClusterStep,
     Edge,
@@ -68,7 +69,7 @@ def _open_characters(t: Tables) -> None:
         cython.pointer[Character],
         _view(t, "characters", cython.sizeof(Character), cython.address(t.symbol_count)),
     )
-    _require(t.symbol_count > OTHER, "characters")
+    _require(t.symbol_count > OTHER and t.characters[SPACE].shape == SPACE, "characters")
     for i in range(t.symbol_count):
         character = cython.address(t.characters[i])
         _require(character.shape <= NUMERAL and character.joining < JOININGS, "characters")

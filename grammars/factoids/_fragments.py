@@ -74,6 +74,10 @@ def _endings_inside() -> list[tuple[Pattern, Pattern]]:
     return [
         (numeral, optional(one_of(JOINERS) | "分之") + number | words("几 多 余 来")),
         (numeral, gap() + scale | power | shared_scale + rest_of_word()),
+        (
+            figures + "千",
+            one_of("伏瓦卡赫焦帕") + rest_of_word(),
+        ),  # 750 千伏
         (figures, one_of(",。") + ANY_DIGIT + rest_of_word()),
         (digits(1, 3), one_of("，" + ANY_SPACE) + _three_figures()),
         (digits(1, 1), "、" + gap() + _round_figure()),

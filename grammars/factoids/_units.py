@@ -7,6 +7,7 @@ from fstseg.fst.grammar import (
     ANY_CAPITAL,
     Fst,
     Pattern,
+    any_of,
     costing,
     delete,
     excluding,
@@ -67,4 +68,4 @@ def large_amount(unit: str) -> Fst:
 
 def and_more() -> Fst:
     """What may follow a unit: the 半 of 两岁半, or the 多 of 三年多."""
-    return optional(apart() + (plus(rewrite("半", "0.5")) | valueless(one_of("多余"))))
+    return optional(apart() + (plus(rewrite("半", "0.5")) | valueless(any_of("多", "余", "有余"))))

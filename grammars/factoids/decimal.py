@@ -31,6 +31,6 @@ def grammar() -> Class:
     version = digits(1, 2) + "." + digits(1, 2)
     named = after(latin_word() | "版本" | "第") + version | version + before("版" + optional("本"))
     day = between(1, 12) + "." + digits(1, 2)  # “7.21”, 5.12地震.
-    events = words("事件 事故 地震 大地震 案 讲话 特大")
+    events = words("事件 事故 地震 大地震 案 讲话 特大 日 号 今天 那天 当天")
     named |= after(one_of("“「『")) + day | day + before(events)
     return Class(entire(signed(numbers) | valueless(named)), priority=1)

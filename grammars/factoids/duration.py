@@ -24,9 +24,10 @@ from ._units import amount, and_more, quantity, units, with_symbols
 
 def grammar() -> Class:
     simple = (years() | amount(units("duration"))) + and_more()
-    simple = excluding(simple, "半天", "四周")  # "For ages", "all around".
-    loose = one_of("一两") + "天"  # 有一天 is "some day", and 这两天 "these days".
-    simple = excluding(simple, loose) | not_after(one_of("有这那某哪")) + limited_to(simple, loose)
+    simple = excluding(simple, "半天", "四周", "0年")  # "For ages", "all around".
+    loose = one_of("一两") + one_of("天年")  # 哪一年 is "which year", and 这两天 "these days".
+    simple = excluding(simple, loose) | not_after(one_of("这那某哪")) + limited_to(simple, loose)
+    simple = excluding(simple, "一天") | not_after("有") + limited_to(simple, "一天")  # "Some day".
     compounds = excluding(compound(), "一分一秒")
     return Class(entire(simple | counted() | days() | compounds), priority=3)
 
@@ -44,7 +45,8 @@ def years() -> Fst:
     no_span = not_before(optional(one_of("的以之")) + words("前 后 内 间 历史 时间 以上 以下 多"))
     rare = excluding(between(41, 150), digits() + "0") + year
     rare = not_after(opens_span() | rest_of_word() + one_of("了有")) + rare
-    in_doubt = (after(points) + short | rare) + no_span | short + before(dating)
+    rare += no_span | before(one_of("以之") + one_of("前后"))
+    in_doubt = after(points) + short + no_span | rare | short + before(dating)
     return lasting | excluding(quantity(), year_number()) + year | valueless(in_doubt)
 
 
@@ -53,7 +55,7 @@ def days() -> Fst:
     day = apart() + delete("日") + unit("d")
     few = limited_to(plain(), day_number()) + day
     spans = rest_of_word() + (opens_span() | words("期限为 期为 期间为 延长至 假期 满前 每"))
-    limits = words("以内 之内 以上 以下 游 均线 线 年化 拘留 期限 之久")
+    limits = words("以内 之内 以上 以下 游 均线 线 年化 拘留 隔离 检疫 假期 期限 之久")
     # The next word may have taken the 内, as in 内向.
     inner = not_before(words("内蒙 内地 内阁 内政 内容 内部 内陆 内战") + rest_of_word())
     cued = after(spans) + few | few + (before(limits) | before("内" + rest_of_word()) + inner)
@@ -69,19 +71,21 @@ def counted() -> Fst:
 
 def compound() -> Fst:
     """两年零三个月, 3天5小时, 1小时30分钟, 3分20秒: a count of the first unit."""
-    small = digits(1, 3) | spoken_between(1, 99) | two()
 
-    def some(name: Pattern) -> Fst:
-        return small + apart() + delete(name)
+    def some(name: Pattern, most: int = 999) -> Fst:
+        figures = between(0, most) | between(0, 9, 2)
+        return (figures | spoken_between(1, min(most, 99)) | two()) + apart() + delete(name)
 
-    def then(count: Fst, share: int) -> Fst:
-        return apart() + optional(delete(one_of("零又")) + apart()) + plus(count) + over(share)
+    def then(name: Pattern, share: int, of_first: int = 0) -> Fst:
+        joining = apart() + optional(delete(one_of("零又")) + apart())
+        return joining + plus(some(name, share - 1)) + over(of_first or share)
 
-    hours, minutes = some(optional("个" + apart()) + "小时"), some(any_of("分", "分钟"))
-    seconds = (small | digits(1, 2) + "." + digits()) + apart() + delete("秒")
+    hours, minutes = optional("个" + apart()) + "小时", any_of("分", "分钟")
+    fractional = apart() + plus(digits(1, 2) + "." + digits()) + over(60) + apart() + delete("秒")
+    days = excluding(some("天"), one_of("1一") + "天")  # 一天八小时 is eight hours a day.
     return (
-        some("年") + then(some("个" + apart() + "月"), 12)
-        | some("天") + unit("d") + then(hours, 24) + optional(then(minutes, 1440))
-        | hours + unit("h") + then(minutes, 60) + optional(then(seconds, 3600))
-        | minutes + unit("min") + then(seconds, 60)
+        some("年") + then("个" + apart() + "月", 12)
+        | days + unit("d") + then(hours, 24) + optional(then(minutes, 60, 1440))
+        | some(hours) + unit("h") + then(minutes, 60) + optional(then("秒", 60, 3600))
+        | some(minutes) + unit("min") + (then("秒", 60) | fractional)
     )

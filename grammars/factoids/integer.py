@@ -13,13 +13,14 @@ from fstseg.fst.grammar import (
     literal,
     not_preceded_by,
     one_of,
+    optional,
     preceded_by,
     repeat,
     valueless,
 )
 
 from ._fragments import entire
-from ._neighbours import before, chinese_word, not_before, rest_of_word, words
+from ._neighbours import after, before, chinese_word, not_before, rest_of_word, words
 from ._numerals import (
     FINANCIAL,
     NUMERALS,
@@ -48,13 +49,16 @@ def grammar() -> Class:
 
     small = one_of("零" + FINANCIAL) | spoken_between(1, 30)
     in_names = "-" + digits() | one_of("百千万") + one_of("万亿")  # 氧-18, 金百万.
-    generation = digits(1, 1) + one_of("05")  # 80后.
+    short_year = digits(2, 2)  # 80后, 99版.
+    local_number = digits(7, 8)
+    dialled = after(words("电话 热线 传真 手机 号码 qq") + optional(one_of("是为:：")))
     label = "0" + digits()  # 007, 0755.
     counted = (
-        excluding(numbers, small, in_names, generation, label)
+        excluding(numbers, small, in_names, short_year, local_number, label)
         | in_use(limited_to(numbers, small))
         | doubtful(after_noun()) + limited_to(numbers, in_names) + doubtful(followed_by("-"))
-        | limited_to(numbers, generation) + doubtful(before("后"))
+        | limited_to(numbers, short_year) + doubtful(before(words("后 版 款")))
+        | doubtful(dialled) + limited_to(numbers, local_number)
         | valueless(label)
     )
     return Class(entire(counted | approximate() | digit_by_digit()))
