@@ -33,6 +33,7 @@ from fstseg.model.classes import (
     wildcard,
 )
 from fstseg.text.characters import Category, Folding, category
+from fstseg.text.kinds import NAME_KINDS
 
 Tokenize = Callable[[str], Sequence[Token]]
 
@@ -120,7 +121,8 @@ def lost_examples(
             if not example.before + example.after:
                 raise example.error(wrong)
             yield Loss(example.error(wrong), only_cut=False)  # Its context may be cut otherwise.
-        has_kind = is_found or compiled.strength is GUESS
+        is_name = match.kind in NAME_KINDS and not compiled.entity  # The tagger has the say.
+        has_kind = is_found or is_name or compiled.strength is GUESS
         if " " not in example.parse and [token.text for token in tokens] != [example.text]:
             remedy = "a higher priority" if compiled.strength is FORCED else "a weight, or FORCED"
             yield Loss(example.error(f"the segmenter gives {shown}; try {remedy}"), has_kind)
