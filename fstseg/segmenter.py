@@ -105,7 +105,7 @@ class Segmenter:
         for path in [user_dict] if isinstance(user_dict, str | os.PathLike) else user_dict or ():
             self.load_user_dict(path, encoding)
 
-    def cut(self, text: str, *, spans: Spans = None, boundaries: Boundaries = None) -> list[str]:
+    def cut(self, text: str, spans: Spans = None, boundaries: Boundaries = None) -> list[str]:
         """The words of a text. They join to the text itself, whitespace and all.
 
         Each of `spans`, a start and an end, is one word, and a word ends at each of `boundaries`.
@@ -128,7 +128,7 @@ class Segmenter:
         return self.pipeline.cut_lines(text)
 
     def tokenize(
-        self, text: str, *, spans: Spans = None, boundaries: Boundaries = None
+        self, text: str, spans: Spans = None, boundaries: Boundaries = None
     ) -> list[Token]:
         """The words of `cut`, with their offsets, kinds and, on request, structure."""
         if spans is None and boundaries is None:

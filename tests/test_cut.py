@@ -95,3 +95,15 @@ def test_a_segmenter_pickles_small_with_its_options():
 def test_the_wrong_type_is_a_type_error(segmenter, call):
     with pytest.raises(TypeError):
         call(segmenter)
+
+
+@given(
+    st.lists(
+        st.sampled_from(
+            ["the", "Word", " ", " ", "\n", "\r", ",", "3", "中文", "\u0301", "é", "x" * 70]
+        )
+    )
+)
+def test_plain_english_words_are_cut_as_the_search_would_cut_them(segmenter, pieces):
+    text = "".join(pieces)
+    assert segmenter.cut(text) == [token.text for token in segmenter.tokenize(text)]

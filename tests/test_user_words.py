@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from fstseg import FstsegError, Segmenter
 from fstseg.evaluate.explanation import rules_fired
+from texts import SENTENCES
 
 BRIDGE = "我们开车经过南京市长江大桥。"
 
@@ -262,4 +263,15 @@ def test_tokens_join_to_the_text_whatever_the_entries(entries, data):
             segmenter.add_word(word, role, forced=role == 2)
     text = "".join(data.draw(st.lists(st.sampled_from([*LETTERS, *dict(entries)]))))
     assert "".join(segmenter.cut(text)) == text
+    assert segmenter.cut(text) == [token.text for token in segmenter.tokenize(text)]
     assert all(text[t.start : t.end] == t.text for t in segmenter.tokenize_for_search(text))
+
+
+@given(st.sampled_from(SENTENCES), st.data())
+def test_cut_skips_only_entries_that_could_not_change_the_words(text, data):
+    segmenter = knowing("词")
+    spans = st.tuples(st.integers(0, len(text) - 1), st.integers(1, 5))
+    for start, length in data.draw(st.lists(spans, max_size=12)):
+        if word := text[start : start + length].strip():
+            segmenter.add_word(word)
+    assert segmenter.cut(text) == [token.text for token in segmenter.tokenize(text)]

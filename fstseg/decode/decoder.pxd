@@ -10,7 +10,7 @@ from fstseg.model.tables cimport Tables
 
 cdef class Overlay:
     cdef int constrain(self, Worker worker) except -1 nogil
-    cdef bint reweigh(self, Worker worker) except -1 nogil
+    cdef bint reweigh(self, Worker worker, bint labelled) except -1 nogil
 
 cdef class Decoder:
     cdef readonly Tables tables

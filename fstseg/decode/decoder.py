@@ -22,8 +22,8 @@ class Overlay:
         """Impose words and walls on the worker's window, before the model sees it."""
         return 0
 
-    def reweigh(self, worker: Worker) -> cython.bint:
-        """Given the model's own path, change cells of the chart. Say whether any has changed."""
+    def reweigh(self, worker: Worker, labelled: cython.bint) -> cython.bint:
+        """Given the model's own path, put words in the chart, and say whether it has changed."""
         return False
 
 
@@ -72,7 +72,7 @@ class Decoder:
             self.overlay.constrain(worker)
         worker.chart.fill()
         worker.search.find_path(worker.path, labelled or self.overlay is not None)
-        if self.overlay is not None and self.overlay.reweigh(worker):
+        if self.overlay is not None and self.overlay.reweigh(worker, labelled):
             worker.search.find_path(worker.path, labelled)
         return end
 

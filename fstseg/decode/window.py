@@ -285,18 +285,16 @@ def _set_gates(window: Window) -> cython.int:
     """Close the gates inside runs of digits or letters, and wall whitespace off."""
     shapes, gates, size = window.shapes, window.gates, window.size
     window.fixed.size = window.imposed.size = 0
-    has_runs: uint8_t = 0
-    has_space: uint8_t = 0
-    has_stop: uint8_t = 0
     symbols, stop = window.symbols, _symbol_of(window.tables, ord("．"))
-    for i in range(size):  # Without a branch, so that it is vectorized.
-        is_running: uint8_t = (shapes[i] == DIGIT) | (shapes[i] == LETTER)
-        gates[i] = CLOSED * (is_running & (shapes[i] == shapes[i - 1]))
-        has_runs, has_space = has_runs | is_running, has_space | (shapes[i] == SPACE)
-        has_stop |= symbols[i] == stop
+    met: uint8_t = 0
+    for i in range(size):  # All in bytes and without a branch, so that it is vectorized.
+        shape, before = cython.cast(uint8_t, shapes[i]), cython.cast(uint8_t, shapes[i - 1])
+        is_running: uint8_t = cython.cast(uint8_t, shape - DIGIT) <= LETTER - DIGIT
+        gates[i] = is_running & (shape == before)  # CLOSED is 1, and FREE 0.
+        met |= is_running | (shape == SPACE) << 1 | (symbols[i] == stop) << 2
+    window.has_runs, has_space, has_stop = met & 1, met & 2, met & 4
     if has_stop:
         _raise_stops(window)
-    window.has_runs = has_runs
     gates[0] = gates[size] = WALL
     for i in range(size if has_space else 0):
         if shapes[i] == SPACE:

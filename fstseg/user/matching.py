@@ -8,11 +8,10 @@ entries compete in the chart: see `costs`.
 
 import cython
 from cython.cimports.fstseg.decode.decoder import Decoder, Overlay
+from cython.cimports.fstseg.decode.path import Path, Word
 from cython.cimports.fstseg.decode.structs import (
     CLOSED,
     WALL,
-    Text,
-    Vector,
     code_at,
     push,
     reserve,
@@ -20,7 +19,7 @@ from cython.cimports.fstseg.decode.structs import (
 )
 from cython.cimports.fstseg.decode.window import Window, imposed_at
 from cython.cimports.fstseg.decode.worker import Worker
-from cython.cimports.fstseg.model.layout import Index
+from cython.cimports.fstseg.model.layout import FIRST_WORD, Index, prefetch
 from cython.cimports.fstseg.user.costs import (
     AMOUNT,
     CLOSED_GATE,
@@ -31,7 +30,10 @@ from cython.cimports.fstseg.user.costs import (
     weigh_occurrences,
 )
 from cython.cimports.fstseg.user.trie import (
+    ANY,
     CODE_POINTS,
+    ENDS,
+    FIRM,
     FIRST_NODE,
     MARKED,
     PREFIX,
@@ -43,13 +45,18 @@ from cython.cimports.fstseg.user.trie import (
     branch_of,
     fold,
     follower_bit,
-    has_bit,
-    opening_of,
+    hash_of,
+    home_in,
+    may_open,
+    shard_of,
 )
 from cython.cimports.libc.stdint import int32_t, uint32_t
 
 ROLES = REMOVED, SPLIT, UNMARKED, MARKED
 LONGEST_WORD = 256  # Code points. It bounds the work at each place of a text.
+
+# A window's folded code points, by offset in the text, and room to list where entries may start.
+Scan = cython.struct(codes=cython.pointer[uint32_t], starts=cython.pointer[int32_t])
 
 _OBSTACLES = {
     NO_OBSTACLE: "",
@@ -96,8 +103,12 @@ class UserWords(Overlay):
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def constrain(self, worker: Worker) -> cython.int:
-        count = _find_starts(self.trie, worker.window, cython.address(worker.scratch))
-        if _walk(self.trie, worker, count) & (1 << MARKED | 1 << SPLIT):
+        worker.user_matches.size = 0
+        if self.trie.has_firm and _find_starts(
+            self.trie, _scan(self.trie, worker), worker.window, FIRM
+        ):
+            scan = _scan(self.trie, worker)
+            _walk(self.trie, scan, worker, _find_starts(self.trie, scan, worker.window, ANY))
             _impose_marked(worker.window, _occurrences(worker), worker.user_matches.size)
             _impose_splits(self.trie, worker.window, _occurrences(worker), worker.user_matches.size)
         return 0
@@ -105,7 +116,14 @@ class UserWords(Overlay):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
-    def reweigh(self, worker: Worker) -> cython.bint:
+    def reweigh(self, worker: Worker, labelled: cython.bint) -> cython.bint:
+        if not worker.user_matches.size:
+            scan = _scan(self.trie, worker)
+            if labelled:
+                count = _find_starts(self.trie, scan, worker.window, ANY)
+            else:
+                count = _find_changing_starts(self.trie, scan, worker.path)
+            _walk(self.trie, scan, worker, count)
         return worker.user_matches.size and weigh_occurrences(worker)
 
 
@@ -118,54 +136,83 @@ def _occurrences(worker: Worker) -> cython.pointer[Occurrence]:
 
 
 @cython.cfunc
-@cython.inline
 @cython.nogil
-@cython.exceptval(check=False)
-def _code(changes: cython.pointer[uint32_t], text: cython.pointer[Text], offset: Index) -> uint32_t:
-    return fold(changes, code_at(text, offset)) if offset < text.length else CODE_POINTS
+@cython.exceptval(check=True)
+def _scan(trie: Trie, worker: Worker) -> Scan:
+    """Fold the window's code points into the worker's scratch memory."""
+    text, changes, size = worker.window.text, trie.alphabet.changes, worker.window.size
+    first, last = worker.window.offsets[0], worker.window.offsets[size]
+    starts = cython.cast(
+        cython.pointer[int32_t],
+        reserve(cython.address(worker.scratch), 4 * (size + 1 + last - first + 2), 1),
+    )
+    codes = cython.cast(cython.pointer[uint32_t], starts + size + 1) - first
+    for offset in range(first, last):
+        codes[offset] = fold(changes, code_at(cython.address(text), offset))
+    codes[last] = codes[last + 1] = ENDS
+    return Scan(codes, starts)
 
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(-1, check=False)
-def _find_starts(trie: Trie, window: Window, scratch: cython.pointer[Vector]) -> Index:
-    """List in `scratch` the clusters where a word may start. No branch depends on the text."""
-    changes, openings, singles = trie.alphabet.changes, trie.alphabet.openings, trie.has_singles
-    text, offsets = window.text, window.offsets
-    starts = cython.cast(cython.pointer[int32_t], reserve(scratch, 4 * window.size, 1))
+@cython.exceptval(check=False)
+def _find_starts(trie: Trie, scan: Scan, window: Window, sort: uint32_t) -> Index:
+    """List the clusters where ANY entry, or a FIRM one, may start, without a branch."""
+    openings, has_singles = trie.alphabet.openings, trie.has_singles
     count: Index = 0
     for i in range(window.size):
-        first = _code(changes, cython.address(text), offsets[i])
-        second = _code(changes, cython.address(text), offsets[i] + 1)
-        possible = has_bit(openings, opening_of(first, second))
-        if singles:
-            possible |= has_bit(openings, opening_of(first, CODE_POINTS))
-        starts[count] = i
-        count += possible
+        code = scan.codes + window.offsets[i]
+        scan.starts[count] = i
+        possible = may_open(openings, code[0], code[1], sort)
+        count += possible | (has_singles and may_open(openings, code[0], ENDS, sort))
+    return count
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_changing_starts(trie: Trie, scan: Scan, path: Path) -> Index:
+    """List only the clusters where an entry may start that could change the model's path.
+
+    Within a listed word of that path, no entry can. So one of two characters must begin at that
+    word's last, and one of one character is of no account.
+    """
+    openings, has_singles, offsets = trie.alphabet.openings, trie.has_singles, path.window.offsets
+    word: cython.pointer[Word] = path.words
+    count: Index = 0
+    for i in range(path.window.size):
+        code = scan.codes + offsets[i]
+        is_last: cython.bint = i + 1 == word.end
+        is_listed: cython.bint = word.label >= FIRST_WORD
+        possible = may_open(openings, code[0], code[1], code[2])
+        possible |= may_open(openings, code[0], code[1], ENDS) & (is_last | (not is_listed))
+        if has_singles & (not is_listed):
+            possible |= may_open(openings, code[0], ENDS, ANY)
+        scan.starts[count] = i
+        count, word = count + possible, word + is_last
+    for i in range(count):
+        code = scan.codes + offsets[scan.starts[i]]
+        hashed = hash_of(FIRST_NODE + code[0], code[1])
+        prefetch(home_in(trie.shards + shard_of(hashed), hashed))
     return count
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _walk(trie: Trie, worker: Worker, count: Index) -> cython.int:
-    """List the occurrences at those starts, and return a bit for each role among them."""
-    changes, text, offsets = trie.alphabet.changes, worker.window.text, worker.window.offsets
-    starts = cython.cast(cython.pointer[int32_t], worker.scratch.data)
-    roles: cython.int = 0
-    worker.user_matches.size = 0
+def _walk(trie: Trie, scan: Scan, worker: Worker, count: Index) -> cython.int:
+    """List the occurrences at so many of the scan's starts."""
+    codes, offsets = scan.codes, worker.window.offsets
     for i in range(count):
-        start: Index = starts[i]
+        start: Index = scan.starts[i]
         end: Index = start
         offset: Index = offsets[start]
         node: uint32_t = ROOT
-        code = _code(changes, cython.address(text), offset)
         if not trie.has_singles:  # Where the root's edges lead is known without them.
-            node, offset = FIRST_NODE + code, offset + 1
-            code = _code(changes, cython.address(text), offset)
+            node, offset = FIRST_NODE + codes[offset], offset + 1
             end += offset == offsets[end + 1]
         while end < worker.window.size:
-            branch = branch_of(trie.shards, node, code)
+            branch = branch_of(trie.shards, node, codes[offset])
             node, offset = branch.node, offset + 1
             if offset == offsets[end + 1]:
                 end += 1
@@ -174,11 +221,9 @@ def _walk(trie: Trie, worker: Worker, count: Index) -> cython.int:
                     cython.cast(cython.pointer[Occurrence], new)[0] = Occurrence(
                         start, end, node, branch.role, branch.level, NO_OBSTACLE
                     )
-                    roles |= 1 << branch.role
-            code = _code(changes, cython.address(text), offset)
-            if not branch.followers & follower_bit(code):
+            if not branch.followers & follower_bit(codes[offset]):
                 break
-    return roles
+    return 0
 
 
 @cython.cfunc

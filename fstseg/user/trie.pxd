@@ -1,13 +1,17 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
-from fstseg.model.layout cimport Index, scramble
+from fstseg.model.layout cimport Index, bit, scramble
 
 cdef enum:
     SHARDS = 1024
     CODE_POINTS = 0x110000  # Also the base of the codes that mark where a split is cut.
     ROOT = 1                # No node is 0, so an edge from 0 is an empty slot.
     FIRST_NODE = 2          # Plus a code: where the root's edge for that code leads.
-    OPENING_BITS = 23
+    OPENING_BITS = 17       # The filter has 2 to this power words of 64 bits.
+    # In an opening, these stand for the third code.
+    ENDS = CODE_POINTS      # The entry has no more. For one of one character, also the second.
+    ANY = CODE_POINTS + 1
+    FIRM = CODE_POINTS + 2  # The entry is marked, a split or a removal.
 
 cdef enum:  # Roles: what the user said of the word that ends at an edge.
     PREFIX, REMOVED, SPLIT, UNMARKED, MARKED
@@ -26,7 +30,7 @@ cdef struct Shard:          # A hash table with linear probing. It always has an
 
 cdef class Alphabet:
     cdef uint32_t* changes  # By code point: what to XOR it with, to fold it.
-    cdef uint8_t* openings  # A Bloom filter of the first two codes of every word.
+    cdef uint64_t* openings # A Bloom filter of the first three codes of every entry.
 
 cdef class Trie:
     cdef Alphabet alphabet
@@ -34,7 +38,7 @@ cdef class Trie:
     cdef list stores        # The memory of each shard. Copies of a trie share it,
     cdef bint owned[SHARDS] # and only a trie that owns a shard may write to it.
     cdef uint32_t node_count
-    cdef bint has_singles, has_removals
+    cdef bint has_singles, has_removals, has_firm
 
     cpdef Trie copy(self)
     cpdef int put(self, str word, uint8_t role, double count, uint32_t tag, tuple cuts) except -1
@@ -49,12 +53,18 @@ cdef inline uint16_t follower_bit(uint32_t code) noexcept nogil:
 cdef inline uint64_t hash_of(uint32_t source, uint32_t code) noexcept nogil:
     return scramble(<uint64_t> source << 32 | code) * 0xD6E8FEB86659FD93ULL
 
-cdef inline uint64_t opening_of(uint32_t first, uint32_t second) noexcept nogil:
-    """The bit of `openings`. For a word of one character, `second` is CODE_POINTS."""
-    return scramble(<uint64_t> first << 32 | second) >> (64 - OPENING_BITS)
+cdef inline uint64_t opening_of(uint64_t first, uint64_t second, uint64_t third) noexcept nogil:
+    """A hash whose top bits choose a word of the filter, and the next twelve two of its bits."""
+    return (first << 42 | second << 21 | third) * 0x9E3779B97F4A7C15ULL
 
-cdef inline bint has_bit(const uint8_t* bits, uint64_t number) noexcept nogil:
-    return bits[number >> 3] >> (number & 7) & 1
+cdef inline uint64_t bits_of(uint64_t opening) noexcept nogil:
+    return bit(opening >> 41 & 63) | bit(opening >> 35 & 63)
+
+cdef inline bint may_open(
+    const uint64_t* openings, uint32_t first, uint32_t second, uint32_t third
+) noexcept nogil:
+    cdef uint64_t opening = opening_of(first, second, third)
+    return bits_of(opening) & ~openings[opening >> (64 - OPENING_BITS)] == 0
 
 cdef inline Index shard_of(uint64_t hashed) noexcept nogil:
     return (hashed >> 22) & (SHARDS - 1)

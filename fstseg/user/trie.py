@@ -15,7 +15,10 @@ from collections.abc import Iterable, Iterator
 import cython
 from cython.cimports.fstseg.model.layout import Index
 from cython.cimports.fstseg.user.trie import (
+    ANY,
     CODE_POINTS,
+    ENDS,
+    FIRM,
     FIRST_NODE,
     OPENING_BITS,
     PREFIX,
@@ -23,8 +26,10 @@ from cython.cimports.fstseg.user.trie import (
     ROOT,
     SHARDS,
     SPLIT,
+    UNMARKED,
     Branch,
     Shard,
+    bits_of,
     branch_of,
     fold,
     follower_bit,
@@ -34,7 +39,7 @@ from cython.cimports.fstseg.user.trie import (
     slot_in,
 )
 from cython.cimports.libc.math import ilogb
-from cython.cimports.libc.stdint import uint8_t, uint32_t
+from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.stdlib import calloc, free
 
 NO_BRANCH = cython.declare(Branch)  # The one slot of every shard that is still empty.
@@ -47,7 +52,7 @@ class Alphabet:
 
     def __init__(self, folding: Iterable[tuple[int, int]]) -> None:
         self.changes = cython.cast(cython.pointer[uint32_t], calloc(CODE_POINTS, 4))
-        self.openings = cython.cast(cython.pointer[uint8_t], calloc(1 << OPENING_BITS - 3, 1))
+        self.openings = cython.cast(cython.pointer[uint64_t], calloc(1 << OPENING_BITS, 8))
         if self.changes == cython.NULL or self.openings == cython.NULL:
             raise MemoryError
         for code, folded in folding:
@@ -72,7 +77,7 @@ class Trie:
     def copy(self) -> "Trie":
         new: Trie = Trie.__new__(Trie)
         new.alphabet, new.stores = self.alphabet, self.stores.copy()
-        new.node_count = self.node_count
+        new.node_count, new.has_firm = self.node_count, self.has_firm
         new.has_singles, new.has_removals = self.has_singles, self.has_removals
         for i in range(SHARDS):
             new.shards[i], self.owned[i] = self.shards[i], False
@@ -82,9 +87,12 @@ class Trie:
         """Enter a word that is not empty. With no `tag`, it keeps the one it has."""
         changes, size = self.alphabet.changes, len(word)
         code: uint32_t = fold(changes, ord(word[0]))
-        second: uint32_t = fold(changes, ord(word[1])) if size > 1 else CODE_POINTS
-        opening = opening_of(code, second)
-        self.alphabet.openings[opening >> 3] |= 1 << (opening & 7)
+        second: uint32_t = fold(changes, ord(word[1])) if size > 1 else ENDS
+        _add_opening(self.alphabet, code, second, fold(changes, ord(word[2])) if size > 2 else ENDS)
+        _add_opening(self.alphabet, code, second, ANY)
+        if role != UNMARKED:
+            _add_opening(self.alphabet, code, second, FIRM)
+        self.has_firm |= role != UNMARKED
         self.has_singles |= size == 1
         self.has_removals |= role == REMOVED
 
@@ -128,6 +136,15 @@ class Trie:
                     yield _entry(self, branches, last)
         finally:
             free(branches)
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _add_opening(
+    alphabet: Alphabet, first: uint32_t, second: uint32_t, third: uint32_t
+) -> cython.void:
+    opening = opening_of(first, second, third)
+    alphabet.openings[opening >> 64 - OPENING_BITS] |= bits_of(opening)
 
 
 @cython.cfunc
