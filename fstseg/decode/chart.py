@@ -338,10 +338,12 @@ def _use_other_costs(c: Chart) -> cython.void:
 @cython.exceptval(-1, check=False)
 def _enter_matches(c: Chart) -> cython.int:
     """A match takes its span if it is cheapest there. A sure one also takes the open word's."""
-    matches = cython.cast(cython.pointer[Match], c.matcher.matches.data)
+    matches, gates = cython.cast(cython.pointer[Match], c.matcher.matches.data), c.window.gates
     has_walls: cython.bint = c.window.fixed.size or c.window.imposed.size
     for i in range(c.matcher.matches.size):
         start, end, label = matches[i].start, matches[i].end, matches[i].label
+        if label < FIRST_WORD and gates[end] == CLOSED:  # Search terms use such listed words.
+            continue
         if has_walls and _crosses_wall(c, start, end):
             continue
         first, length = c.places + start, end - start
