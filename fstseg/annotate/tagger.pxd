@@ -23,6 +23,7 @@ cdef class Tagger(Stage):
     cdef const int8_t[::1] filter, emissions
     cdef int16_t[::1] leaving, entering # The transitions: a row of `width` for each state.
 
+    cdef prepare(self, Annotations annotations)
     cdef bint read(self, Annotations annotations, Passage* passage) noexcept nogil
     cdef void constrain(self, Annotations annotations, Passage* passage) noexcept nogil
     cdef void settle(self, Passage* passage) noexcept nogil

@@ -73,6 +73,14 @@ class Tagger(Stage):
                 self.leaving[state * self.width + label] = weights.transitions[state][label]
                 self.entering[state * self.width + label] = weights.transitions[label][state]
 
+    def prepare(self, annotations: Annotations) -> object:
+        """Whatever must be done first, with the GIL."""
+
+    def __call__(self, annotations: Annotations) -> None:
+        self.prepare(annotations)
+        with cython.nogil:
+            self.annotate(annotations)
+
     def annotate(self, annotations: Annotations) -> cython.int:
         passage, runs = cython.declare(Passage), cython.declare(Run[2])
         passage.next_word = 0

@@ -64,7 +64,8 @@ class Tags(Tagger):
             raise ValueError("a tagger's labels do not fit its kinds")
         self.by_kind = array("h", labels)
 
-    def __call__(self, annotations: Annotations) -> None:
+    @cython.cfunc
+    def prepare(self, annotations: Annotations) -> object:
         """A user's tag decides. But dictionaries flag a common word by one of its many uses."""
         number: Index
         for number, tag in annotations.user_tags:
@@ -74,7 +75,7 @@ class Tags(Tagger):
                 if label is None:
                     label = self.by_tag.get(universal_of_flag(tag), NO_TAG)
                 own.part_of_speech = label
-        super().__call__(annotations)
+        return None
 
     @cython.cfunc
     @cython.nogil

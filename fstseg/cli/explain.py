@@ -17,6 +17,8 @@ def command(
 ) -> None:
     """Show why a text is cut as it is: the best path, its rivals and their costs.
 
+    Then show why each token has its part of speech and its name.
+
     Costs are in nats, and lower is better.
 
     \b

@@ -27,12 +27,13 @@ def command(
     encoding: str | None,
     output: str | None,
 ) -> None:
-    """Score any tool's words, or lattices, against a gold text.
+    """Score any tool's words, tags, names or lattices against a gold text.
 
     \b
     Examples:
       fstseg score gold.txt predicted.txt --words training_words.txt
       fstseg score gold.txt ours.txt --against theirs.txt
+      fstseg segment text.txt --format jsonl | fstseg score names.iob2 -
       fstseg lattice text.txt --format jsonl | fstseg score gold.txt -
     """
     from fstseg.evaluate.report import format_figures, score_files

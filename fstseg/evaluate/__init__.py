@@ -1,4 +1,4 @@
-"""Scores of a segmentation, or of a lattice, against a gold text."""
+"""Scores of a segmentation, its tags and names, or a lattice, against a gold text."""
 
 from fstseg.evaluate.words import Score, TextsDiffer, score
 

@@ -2,7 +2,7 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, count, pairwise
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ import regex
 from fstseg.decode.decoder import Decoder
 from fstseg.decode.settings import Settings
 from fstseg.errors import FstsegError
+from fstseg.evaluate.label_reasons import name_rows, tag_rows
 from fstseg.lattice import Lattice, weights
 from fstseg.lattice.lattice import Arc
 from fstseg.model.character_costs import CharacterCosts
@@ -94,19 +95,22 @@ class Explanation:
         """Lines for a terminal. Of a rival, only the words that set it apart are listed."""
         (probability, best), *others = self.paths(rivals)
         yield f"best: {_spaced(best)}  (cost {_cost(best):.2f}, probability {probability:.3f})"
-        yield from _table(list(map(self.costed, best)))
+        yield from _costs(map(self.costed, best))
         shared = {(arc.start, arc.end, arc.cost) for arc in best}
         for rank, (probability, path) in enumerate(others, 1):
             behind = f"{_cost(path) - _cost(best):.2f} nats behind, probability {probability:.3f}"
             yield from ("", f"rival {rank}: {_spaced(path)}  ({behind})")
             own = [arc for arc in path if (arc.start, arc.end, arc.cost) not in shared]
-            yield from _table(list(map(self.costed, own)))
+            yield from _costs(map(self.costed, own))
         segmenter, text = self._segmenter, self._text
         if segmenter.standard is not None:
             fired = list(rules_fired(segmenter, text))
             yield from ("", "rules that fired:", *(f"  {line}" for line in fired or ["none"]))
         if lost := list(self._losses(best)):
             yield from ("", "user words that lost:", *lost)
+        yield from ("", "parts of speech:", *_table([*tag_rows(segmenter, text)], 3))
+        if rows := [*name_rows(segmenter, text)]:
+            yield from ("", "names:", *_table(rows, 3))
         tokens = (token for token in segmenter.tokenize(text) if token.kind != "space")
         yield from ("", "result: " + " ".join(f"{token.text}/{token.kind}" for token in tokens))
 
@@ -142,16 +146,20 @@ def _spaced(path: list[Arc]) -> str:
     return " ".join(arc.word for arc in path)
 
 
-def _table(words: list[Costed]) -> Iterator[str]:
-    rows = [_HEADINGS, *((w.word, w.source, *(f"{n:z.2f}" for n in w[2:])) for w in words)]
+def _costs(words: Iterable[Costed]) -> Iterator[str]:
+    rows = ((w.word, w.source, *(f"{n:z.2f}" for n in w[2:])) for w in words)
+    return _table([_HEADINGS, *rows], 2)
+
+
+def _table(rows: Sequence[tuple[str, ...]], flush_left: int) -> Iterator[str]:
     widths = [max(map(_width, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         gaps = [" " * (width - _width(cell)) for cell, width in zip(row, widths, strict=True)]
         cells = (
-            cell + gap if column < 2 else gap + cell
+            cell + gap if column < flush_left else gap + cell
             for column, (cell, gap) in enumerate(zip(row, gaps, strict=True))
         )
-        yield "  " + "  ".join(cells)
+        yield "  " + "  ".join(cells).rstrip()
 
 
 def _width(text: str) -> int:

@@ -8,21 +8,31 @@ from typing import Any, NamedTuple
 from fstseg.errors import InputError, StrPath
 from fstseg.evaluate.coverage import Arc, best_path
 from fstseg.evaluate.words import describe_difference
-from fstseg.files.corpus import parse_corpus
+from fstseg.files.corpus import Span, parse_corpus
 from fstseg.files.lines import name_of, read_lines
+from fstseg.text.kinds import NAME_KINDS
 
 _DELIMITERS = (" / ", " | ", "/ ", "/", "|")  # Other than spaces; jieba's command uses the first.
 
 
 class Sentence(NamedTuple):
-    """The words at a line of a file. For a lattice they are those of its best path."""
+    """The words at a line of a file. For a lattice they are those of its best path.
+
+    The fields after `arcs` are those of `TaggedSentence`.
+    """
 
     line: int
     words: list[str]
     arcs: list[Arc] | None = None
+    tags: list[str | None] | None = None
+    upos: list[str | None] | None = None
+    names: tuple[Span, ...] | None = None
+    has_words: bool = True
 
 
-def read_sentences(path: StrPath, encoding: str | None = None) -> Iterator[Sentence]:
+def read_sentences(
+    path: StrPath, encoding: str | None = None, needs_words: bool = True
+) -> Iterator[Sentence]:
     """The sentences of a corpus in any layout, or of the `jsonl` of `segment` or `lattice`."""
     lines = read_lines(path, encoding)
     opening = []
@@ -32,15 +42,19 @@ def read_sentences(path: StrPath, encoding: str | None = None) -> Iterator[Sente
             break
     if opening and _is_record(opening[-1]):
         return _read_records(path, chain(opening, lines))
-    return (Sentence(s.line, s.words) for s in parse_corpus(path, chain(opening, lines)))
+    sentences = parse_corpus(path, chain(opening, lines), needs_words)
+    return (Sentence(s.line, s.words, None, *s[2:]) for s in sentences)
 
 
 def pair_up(
-    gold: Iterable[Sentence], predicted: StrPath, encoding: str | None = None
+    gold: Iterable[Sentence],
+    predicted: StrPath,
+    encoding: str | None = None,
+    needs_words: bool = True,
 ) -> Iterator[tuple[Sentence, Sentence]]:
     """Each gold sentence with its prediction. Blank lines do not count, as tools may drop them."""
     name = name_of(predicted)
-    for truth, guess in zip_longest(gold, read_sentences(predicted, encoding)):
+    for truth, guess in zip_longest(gold, read_sentences(predicted, encoding, needs_words)):
         if guess is None:
             problem = f"ends before line {truth.line} of the gold text; segment all of that text"
             raise InputError(name, None, problem)
@@ -52,7 +66,7 @@ def pair_up(
             if words is None or guess.arcs:
                 problem = f"{difference} (its line {truth.line}); only spaces may differ"
                 raise InputError(name, guess.line, problem)
-            guess = guess._replace(words=words)
+            guess = Sentence(guess.line, words)
         yield truth, guess
 
 
@@ -74,8 +88,7 @@ def _read_records(path: StrPath, lines: Iterable[str]) -> Iterator[Sentence]:
             if "arcs" in record:
                 sentence = Sentence(number, *_read_lattice(record))
             else:
-                words = " ".join(token["text"] for token in record["tokens"]).split()
-                sentence = Sentence(number, words)
+                sentence = _read_tokens(number, record)
         except (ValueError, LookupError, TypeError, ArithmeticError, RecursionError) as error:
             reason = f"it has no {error}" if isinstance(error, KeyError) else error
             problem = f"is not a record as --format jsonl writes it: {reason}"
@@ -84,12 +97,31 @@ def _read_records(path: StrPath, lines: Iterable[str]) -> Iterator[Sentence]:
             yield sentence
 
 
+def _read_tokens(number: int, record: dict[str, Any]) -> Sentence:
+    pieces = [(word, token) for token in record["tokens"] for word in str.split(token["text"])]
+    tags, upos = ([token.get(key) for _, token in pieces] for key in ("xpos", "pos"))
+    names = None
+    if "entities" in record:
+        offsets = _without_spaces(record["text"])
+        named = (each for each in record["entities"] if each["kind"] in NAME_KINDS)
+        names = tuple(Span(offsets[e["start"]], offsets[e["end"]], e["kind"]) for e in named)
+    words = [word for word, _ in pieces]
+    return Sentence(
+        number, words, None, tags if any(tags) else None, upos if any(upos) else None, names
+    )
+
+
+def _without_spaces(line: str) -> list[int]:
+    """What each offset of a line comes to when its whitespace is left out."""
+    return list(accumulate((not character.isspace() for character in line), initial=0))
+
+
 def _read_lattice(record: dict[str, Any]) -> tuple[list[str], list[Arc]]:
     line = record["text"]
     text = "".join(str.split(line))
     if not text:
         return [], []
-    offsets = list(accumulate((not character.isspace() for character in line), initial=0))
+    offsets = _without_spaces(line)
     arcs = [
         Arc(
             offsets[arc["start"]],

@@ -51,25 +51,28 @@ _INLINE = [
 ]
 
 
-class TaggedSentence(NamedTuple):
-    """The words that start at a line. A list of tags has one for each word, or None for a gap.
-
-    tags   the corpus's own: CoNLL-U's XPOS, or its UPOS if it has no other. None if it has none.
-    upos   Universal tags, if the corpus has them
-    """
-
-    line: int
-    words: list[str]
-    tags: list[str | None] | None = None
-    upos: list[str | None] | None = None
-
-
 class Span(NamedTuple):
     """A name: offsets into its sentence, and "person", "place" or "organization"."""
 
     start: int
     end: int
     kind: str
+
+
+class TaggedSentence(NamedTuple):
+    """The words that start at a line. A list of tags has one for each word, or None for a gap.
+
+    tags   the corpus's own: CoNLL-U's XPOS, or its UPOS if it has no other. None if it has none.
+    upos   Universal tags, if the corpus has them
+    names  by offsets into the words joined, if the corpus marks names
+    """
+
+    line: int
+    words: list[str]
+    tags: list[str | None] | None = None
+    upos: list[str | None] | None = None
+    names: tuple[Span, ...] | None = None
+    has_words: bool = True  # If not, `words` are the characters of a file of names.
 
 
 class NamedSentence(NamedTuple):
@@ -89,13 +92,15 @@ def read_tagged(path: StrPath, encoding: str | None = None) -> Iterator[TaggedSe
     return parse_corpus(path, read_lines(path, encoding))
 
 
-def parse_corpus(path: StrPath, lines: Iterable[str]) -> Iterator[TaggedSentence]:
+def parse_corpus(
+    path: StrPath, lines: Iterable[str], needs_words: bool = True
+) -> Iterator[TaggedSentence]:
     """`read_tagged` for lines that are already being read."""
     opening, numbered = _peek(lines)
     sentences: Iterator[TaggedSentence]
     if labelled := _find_labels(path, opening, numbered):
         columns, rows = labelled
-        if not columns.has_words:
+        if needs_words and not columns.has_words:
             raise InputError(name_of(path), None, "marks names by character, so it has no words")
         sentences = (_sentence(line, tokens, columns) for line, tokens in rows)
     else:
@@ -141,11 +146,9 @@ def read_names(path: StrPath, encoding: str | None = None) -> Iterator[NamedSent
     columns, rows = labelled
     seen: set[str] = set()
     for _, sentence in rows:
-        tokens = ["".join(_token(cells, columns).split()) for cells in sentence]
-        labels = [cells[column] or "O" for cells in sentence]
-        seen.update(labels)
-        if text := "".join(tokens):
-            yield NamedSentence(text, _spans(tokens, labels))
+        seen.update(cells[column] or "O" for cells in sentence)
+        if text := "".join("".join(_token(cells, columns) for cells in sentence).split()):
+            yield NamedSentence(text, _spans(sentence, columns))
     if (others := sorted(seen - {"O"})) and not any(map(kind_of, others)):
         problem = f"marks only names such as {others[0]}; label them PER, LOC or ORG"
         raise InputError(name_of(path), None, problem)
@@ -282,14 +285,17 @@ def _sentence(line: int, rows: list[list[str]], columns: Columns) -> TaggedSente
         tags = (cells[column][2 if column == columns.place else 0 :] for cells in starts)
         return [None if tag in ("", "_") else tag for tag in tags]
 
-    return TaggedSentence(line, words, tags_in(columns.tag), tags_in(columns.upos))
+    names = None if columns.name is None else _spans(rows, columns)
+    tags, upos = tags_in(columns.tag), tags_in(columns.upos)
+    return TaggedSentence(line, words, tags, upos, names, columns.has_words)
 
 
-def _spans(tokens: list[str], labels: list[str]) -> tuple[Span, ...]:
+def _spans(rows: list[list[str]], columns: Columns) -> tuple[Span, ...]:
     spans: list[Span] = []
     end = 0
     open_kind = None
-    for token, label in zip(tokens, labels, strict=True):
+    for cells in rows:
+        token, label = "".join(_token(cells, columns).split()), cells[columns.name or 0] or "O"
         start, end = end, end + len(token)
         place, kind = label[0], kind_of(label)
         if kind and kind == open_kind and place in "IMEL":

@@ -88,7 +88,7 @@ class TaggedText:
         text = "".join(text_of(sentence.words) + "\n" for sentence in sentences)
         labels = [
             self.labels.setdefault((tag, universal), len(self.labels)) if tag else UNKNOWN
-            for _, words, tags, upos in sentences
+            for _, words, tags, upos, *_ in sentences
             for tag, universal in zip(tags or (), upos or [None] * len(words), strict=True)
         ]
         words = [word for sentence in sentences for word in sentence.words]
