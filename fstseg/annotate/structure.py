@@ -2,76 +2,101 @@
 # mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """The parts and lemma of a word, from its spelling and kind; its value, from its normal form."""
 
-import itertools
-import operator
-
 import cython
-from cython.cimports.fstseg.decode.structs import text_of
+from cython.cimports.fstseg.annotate.structure import (
+    Remembered,
+    Structure,
+    end_of_part,
+    has_lemma,
+)
+from cython.cimports.fstseg.decode.structs import Text, code_at, text_of
 from cython.cimports.fstseg.decode.window import Window
-from cython.cimports.fstseg.model.layout import AFFIX_MARK, CUT_MARK, PART_MARK, UNKNOWN_KIND, Index
+from cython.cimports.fstseg.model.layout import (
+    AFFIX_MARK,
+    CUT_MARK,
+    PART_MARK,
+    UNKNOWN_KIND,
+    Index,
+    bit,
+    scramble,
+)
 from cython.cimports.fstseg.model.lookup import machine_for
 from cython.cimports.fstseg.model.parser import Marks, parse
-from cython.cimports.fstseg.model.tables import Tables
+from cython.cimports.libc.stdint import uint64_t
+from cython.cimports.libc.stdlib import calloc, free
 
-from fstseg.model.lookup import machine_facts
 from fstseg.model.model import Model
 
-_REMEMBERED = 1 << 14  # Words whose parses are kept.
+CACHE_BITS = cython.declare(Index, 15)
 
 
+@cython.final
+@cython.cclass
 class Structures:
-    """Parses words with the `enabled` machines of a model. Threads may share one."""
+    """Parses words with the `enabled` machines of a model. Threads share one under the GIL."""
 
     def __init__(self, model: Model, enabled: set[int]) -> None:
-        self._model, self._enabled, self._facts = model, enabled, machine_facts(model.tables)
-        self._parses: dict[tuple[str, str], list[int]] = {}
+        self.kinds, self.window = model.kinds, Window(model.tables)
+        self.enabled = bytes([number in enabled for number in range(len(model.machines))])
 
-    def of(self, whole: str, kind: str, form: str | None, start: int, end: int) -> tuple:
+    def __dealloc__(self) -> None:
+        free(self.remembered)
+
+    def of(self, whole: str, kind: str, form: str | None, start: Index, end: Index) -> tuple:
         """Parts, lemma, value and unit of `whole[start:end]`, a token of a match of that kind."""
-        marks = self._parses.get((whole, kind))
-        if marks is None:
-            marks = self._parse(whole, kind)
-        value = unit = None
+        codes, lemma, value, unit = text_of(whole), None, None, None
+        structure = self.parse(cython.address(codes), 0, len(whole), self.kinds.index(kind))
+        if has_lemma(structure, start, end):
+            lemma = "".join([c for at, c in enumerate(whole) if not structure.affixes & bit(at)])
+        parts = []
+        while start < end:
+            parts.append(whole[start : end_of_part(structure, start, end)])
+            start += len(parts[len(parts) - 1])
         if form is not None:
             from fstseg.annotate.values import value_and_unit
 
             value, unit = value_and_unit(form)
-        if not marks:
-            return (whole[start:end],), None, value, unit
-        cuts = [at for at in range(start + 1, end) if marks[at] & (PART_MARK | CUT_MARK)]
-        parts = tuple([whole[a:b] for a, b in itertools.pairwise([start, *cuts, end])])
-        in_stem = [not bits & AFFIX_MARK for bits in itertools.accumulate(marks, operator.xor)]
-        derived = not all(in_stem) and any(in_stem[start:end])
-        lemma = "".join(itertools.compress(whole, in_stem)) if derived else None
-        return parts, lemma, value, unit
+        return tuple(parts), lemma, value, unit
 
-    def _parse(self, word: str, kind: str) -> list[int]:
-        """The marks before each character, if there are any."""
-        number = self._model.kinds.index(kind)
-        machine, marks = _marks(self._model.tables, word, number)
-        # A word that only looks like a factoid, as 十分 does, has none of its structure.
-        if machine not in self._enabled or (
-            number <= UNKNOWN_KIND and self._facts[machine].finds_entities
-        ):
-            marks = []
-        if len(self._parses) >= _REMEMBERED:
-            self._parses.clear()
-        parsed = self._parses[word, kind] = marks if any(marks) else []
-        return parsed
+    def parse(
+        self, text: cython.pointer[cython.const[Text]], start: Index, end: Index, kind: Index
+    ) -> Structure:
+        if not 1 < end - start <= 64:
+            return Structure(0, 0)
+        if self.remembered == cython.NULL:
+            memory = calloc(bit(CACHE_BITS), cython.sizeof(Remembered))
+            if memory == cython.NULL:
+                raise MemoryError
+            self.remembered = cython.cast(cython.pointer[Remembered], memory)
+        key: uint64_t = scramble(kind + 1)
+        for at in range(start, end):
+            key = scramble(key + code_at(text, at))
+        known = self.remembered + (key >> 64 - CACHE_BITS)
+        if known.key != key:
+            word = Text(
+                cython.cast(cython.p_char, text.data) + start * text.width, text.width, end - start
+            )
+            known[0] = Remembered(key, _parse(self, cython.address(word), kind))
+        return known.structure
 
 
-def _marks(tables: Tables, word: str, kind: Index) -> tuple[int, list[int]]:
-    """The machine of a kind that takes the word, or -1; and the marks before each character."""
-    window, codes = Window(tables), text_of(word)
-    marks = cython.declare(Marks)
-    if not word or window.read(cython.address(codes), 0, cython.NULL) < len(word):
-        return -1, []
+@cython.cfunc
+def _parse(self: Structures, word: cython.pointer[Text], kind: Index) -> Structure:
+    window, tables = self.window, self.window.tables
+    structure, marks = Structure(0, 0), cython.declare(Marks)
+    window.read(word, 0, cython.NULL)
     machine = machine_for(tables, window.symbols, window.size, kind)
-    if machine < 0 or not parse(
-        tables, machine, window.symbols, window.size, cython.address(marks)
-    ):
-        return -1, []
-    by_offset = [0] * len(word)
-    for i in range(window.size):
-        by_offset[window.offsets[i]] = marks.before[i]
-    return machine, by_offset
+    if machine < 0 or not self.enabled[machine]:
+        return structure
+    # A word that only looks like a factoid, as 十分 does, has none of its structure.
+    if kind <= UNKNOWN_KIND and tables.machines[machine].entity:
+        return structure
+    if parse(tables, machine, window.symbols, window.size, cython.address(marks)):
+        for i in range(window.size):
+            if marks.before[i] & (PART_MARK | CUT_MARK):
+                structure.cuts |= bit(window.offsets[i])
+            if marks.before[i] & AFFIX_MARK:  # It opens an affix or closes one, from here on.
+                structure.affixes ^= -bit(window.offsets[i])
+    if word.length < 64:
+        structure.affixes &= bit(word.length) - 1
+    return structure

@@ -13,7 +13,7 @@ cdef enum:
     OPEN = -1               # In place of a label that is yet to be chosen.
 
 cdef class Tagger(Stage):
-    cdef readonly object weights
+    cdef readonly object weights        # Without the bytes, which are below.
     cdef readonly Profiler profiler
     cdef readonly Templates filter_templates, templates
     cdef bint stops_at_spaces

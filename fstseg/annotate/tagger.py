@@ -50,7 +50,7 @@ class Tagger(Stage):
     def __init__(
         self, weights: TaggerWeights, profiler: Profiler, guessers: Mapping[int, str]
     ) -> None:
-        self.weights, self.profiler = weights, profiler
+        self.weights, self.profiler = weights._replace(filter=b"", emissions=b""), profiler
         self.edge, self.width = len(weights.labels), width_for(len(weights.labels))
         if self.edge > MOST_LABELS or not set(weights.defaults) <= set(range(self.edge)):
             raise ValueError("a tagger's labels do not fit its weights")

@@ -25,3 +25,5 @@ cdef class Source:
 
 cdef Source source_of(str text, Path path, object annotator)
 cdef list tokens_of(str text, Path path, list words, object annotator)
+cdef Source source_behind(object token)
+cdef Index number_of(object token) except -1

@@ -200,6 +200,15 @@ def tokens_of(text: str, path: Path, words: list, annotator: object) -> list:
     return words
 
 
+def source_behind(token: object) -> Source:
+    """None for a token that is on no path."""
+    return cython.cast(Token, token, typecheck=True).source
+
+
+def number_of(token: object) -> Index:
+    return cython.cast(Token, token, typecheck=True).number
+
+
 def tokens_along(text: str, path: Path, annotator: Annotator) -> list:
     """The tokens of a path."""
     offsets, words = path.window.offsets, path.words

@@ -11,6 +11,7 @@ from cython.cimports.cpython.unicode import (
     PyUnicode_Substring,
 )
 from cython.cimports.fstseg.decode.path import Path
+from cython.cimports.fstseg.decode.strings import write_utf8
 from cython.cimports.fstseg.decode.structs import (
     Py_UNICODE_ISSPACE,
     Text,
@@ -132,15 +133,4 @@ def write_spaced(path: Path, out: cython.pointer[Vector]) -> cython.int:
 def _write_code(out: cython.pointer[uint8_t], code: cython.uint) -> cython.pointer[uint8_t]:
     if code <= 0x3000 and Py_UNICODE_ISSPACE(code):
         code = 0xA0  # A space inside a word must not read as a boundary.
-    if 0x800 <= code < 0x10000:
-        out[0], out[1], out[2] = 0xE0 | code >> 12, 0x80 | code >> 6 & 63, 0x80 | code & 63
-        return out + 3
-    if code < 0x80:
-        out[0] = code
-        return out + 1
-    if code < 0x800:
-        out[0], out[1] = 0xC0 | code >> 6, 0x80 | code & 63
-        return out + 2
-    out[0], out[1] = 0xF0 | code >> 18, 0x80 | code >> 12 & 63
-    out[2], out[3] = 0x80 | code >> 6 & 63, 0x80 | code & 63
-    return out + 4
+    return write_utf8(out, code)

@@ -1,15 +1,21 @@
 """The records of `fstseg segment`, one for each line in.
 
-excerpts   annotates a batch of lines at once, and a long line a window at a time
-writers    lay out a line's excerpts in a format, without a `Token` for each word
-spelling   says how each format spells one word; the writers remember it
+excerpts                annotates a batch of lines at once, and a long line a window at a time
+writer                  goes through those, word by word, for a format
+tagged, jsonl, conllu   the formats
+buffer                  collects their bytes
 """
 
+import re
 from collections.abc import Callable, Iterator
 
 from fstseg.errors import FstsegError
-from fstseg.records import spelling, writers
+from fstseg.records.conllu import Conllu
+from fstseg.records.jsonl import JsonLines
+from fstseg.records.tagged import Tagged
 from fstseg.segmenter import Segmenter
+
+_SPACE = re.compile(r"\s")  # Inside a word, it must not read as a boundary.
 
 Write = Callable[[int, str], Iterator[bytes]]
 
@@ -33,11 +39,11 @@ def record_writer(
     if format in ("text", "tagged") and confidence:
         raise FstsegError(f"{format} has no room for --confidence; use --format jsonl or conllu")
     if format == "tagged":
-        return writers.Tagged(segmenter).write
+        return Tagged(segmenter).write
     if format == "conllu":
-        return writers.Conllu(segmenter, confidence).write
+        return Conllu(segmenter, confidence).write
     if format == "jsonl":
-        writer = writers.JsonLines(segmenter, nbest, confidence)
+        writer = JsonLines(segmenter, nbest, confidence)
         return writer.write_terms if search else writer.write
 
     def paths_of(line: str) -> list[list[str]]:
@@ -48,7 +54,9 @@ def record_writer(
 
     def text(_number: int, lines: str) -> Iterator[bytes]:
         for line in lines.split("\n")[:-1]:
-            spaced = (" ".join(map(spelling.unspaced, words)) for words in paths_of(line))
+            spaced = (
+                " ".join(_SPACE.sub("\xa0", word) for word in words) for words in paths_of(line)
+            )
             yield ("\t".join(spaced) + "\n").encode()
 
     return text

@@ -1,14 +1,25 @@
 cimport cython
-from libc.string cimport memcpy
+from libc.stdint cimport uint8_t
+from libc.string cimport memcpy, strlen
 
-from fstseg.decode.structs cimport Vector, reserve
+from fstseg.decode.structs cimport Text, Vector, reserve
 from fstseg.model.layout cimport Index
 
+
+cdef enum:
+    ESCAPABLE = 0x3001      # Code points from here on are never escaped. None is whitespace.
+
+@cython.final
+cdef class Escapes:
+    cdef uint8_t applies[ESCAPABLE]
+    cdef dict replacements
 
 @cython.final
 cdef class Buffer:
     cdef Vector store
 
+    cdef int add_text(self, const Text* text, Index start, Index end, Escapes escapes) except -1
+    cdef int add_string(self, str text, Escapes escapes) except -1
     cdef bytes take(self)
 
 
@@ -18,7 +29,11 @@ cdef inline char* extend(Buffer buffer, Index size) except NULL:
     buffer.store.size += size
     return end
 
-cdef inline int add(Buffer buffer, bytes data) except -1:
+cdef inline int add(Buffer buffer, const char* literal) except -1:
+    memcpy(extend(buffer, strlen(literal)), literal, strlen(literal))
+    return 0
+
+cdef inline int add_bytes(Buffer buffer, bytes data) except -1:
     memcpy(extend(buffer, len(data)), <const char*> data, len(data))
     return 0
 

@@ -3,7 +3,7 @@ from fstseg.model.layout cimport Index
 
 
 cdef class Excerpt:
-    cdef Source source      # With its kinds and tags.
+    cdef Source source      # With its tags and, if entities are wanted, its kinds.
     cdef Index first, end   # The excerpt's words.
     cdef Index shift        # From an offset in the source's text to one in the line.
     cdef list entities      # Those that begin in the excerpt. It ends inside none.

@@ -64,10 +64,10 @@ class _Reader:
     def __init__(self, segmenter: Segmenter, text: str, with_entities: bool) -> None:
         pipeline = segmenter.pipeline
         self.source = source_of(text, pipeline.path(text), pipeline.annotator)
-        self.source.find_kinds(True)
         self.source.find_tags()
         self.entities = []
         if with_entities:
+            self.source.find_kinds(True)
             annotations = self.source.annotations
             if segmenter.entity_pipeline is not pipeline:
                 annotations = segmenter.entity_pipeline.annotate(text, True)
