@@ -263,7 +263,7 @@ class Segmenter:
         return Pipeline(
             plain.decoder.with_overlay(words),
             standard and standard.rewriter(words.removals),
-            plain.annotator._replace(tag_of=words.tag_of),
+            plain.annotator.with_user_words(words.tag_of, words.size),
         )
 
     def _lock(self) -> contextlib.AbstractContextManager[object]:

@@ -96,7 +96,7 @@ def test_every_layout_gives_the_same_words(save, text):
     ],
 )
 def test_every_tagged_layout_gives_the_same_words_and_tags(save, text):
-    found = [sentence[1:] for sentence in read_tagged(save(text))]
+    found = [sentence[1:4] for sentence in read_tagged(save(text))]
     assert found == [(words, tags, None) for words, tags in zip(SENTENCES, TAGS, strict=True)]
 
 
@@ -112,7 +112,9 @@ def test_every_tagged_layout_gives_the_same_words_and_tags(save, text):
 def test_conllu_gives_its_own_tags_and_the_universal_ones(save, upos, xpos, expected):
     rows = zip("12", ["我们", "。"], upos, xpos, strict=True)
     text = "".join("{}\t{}\t_\t{}\t{}\t_\t0\troot\t_\t_\n".format(*row) for row in rows)
-    assert list(read_tagged(save(f"# newdoc\n{text}"))) == [(2, ["我们", "。"], *expected)]
+    assert [s[:4] for s in read_tagged(save(f"# newdoc\n{text}"))] == [
+        (2, ["我们", "。"], *expected)
+    ]
 
 
 @pytest.mark.parametrize(
@@ -125,7 +127,7 @@ def test_conllu_gives_its_own_tags_and_the_universal_ones(save, upos, xpos, expe
 )
 def test_plain_text_is_not_taken_for_another_layout(save, text):
     expected = [(n, line.split(), None, None) for n, line in enumerate(text.split("\n"), 1)]
-    assert list(read_tagged(save(text))) == expected
+    assert [s[:4] for s in read_tagged(save(text))] == expected
 
 
 @pytest.mark.parametrize("row", ["我们 喜欢 你\t1\n", "s1\t我们 喜欢 你\n", "我们 喜欢\tr v\n"])
@@ -188,7 +190,9 @@ def test_nt_is_an_organization_among_names_and_a_time_among_words(save):
     for stop, tag in ("S-PU", "PU"), ("O", None):
         path = save(f"今 B-NT\n天 I-NT\n走 B-VV\n。 {stop}\n")
         assert not holds_names(path)
-        assert list(read_tagged(path)) == [(1, ["今天", "走", "。"], ["NT", "VV", tag], None)]
+        assert [s[:4] for s in read_tagged(path)] == [
+            (1, ["今天", "走", "。"], ["NT", "VV", tag], None)
+        ]
 
 
 def test_names_of_only_other_kinds_are_refused(save):
@@ -233,7 +237,7 @@ openings = st.sampled_from(
 def test_any_file_gives_sound_sentences_or_a_clear_error(save, opening, rows):
     path = save(opening + "\n".join(separator.join(cells) for cells, separator in rows))
     try:
-        for _, words, tags, _ in read_tagged(path):
+        for _, words, tags, *_ in read_tagged(path):
             assert words and " ".join(words).split() == words
             assert tags is None or len(tags) == len(words)
         for text, spans in read_names(path):

@@ -27,6 +27,17 @@ def test_names_are_whole_in_both_scripts(segmenter, text):
     assert names(segmenter, text) == [(text[:6], "person"), (text[-3:-1], "place")]
 
 
+def test_name_may_be_part_of_a_token(segmenter):
+    assert "中国人" in segmenter.cut("他是中国人。")
+    assert names(segmenter, "他是中国人。") == [("中国", "place")]
+
+
+def test_name_spreads_to_its_other_occurrences_in_a_text(segmenter):
+    told, bare = "记者采访了白云飞先生，董事长白云飞表示同意。", "蓝天下，白云飞，鸟儿叫。"
+    assert not names(segmenter, bare)
+    assert names(segmenter, f"{told}\n{bare}") == [("白云飞", "person")] * 3
+
+
 def test_new_name_is_learned_and_old_ones_are_kept(segmenter, learned):
     text, new = "记者王小明说，他加入了蓝色月亮。", ("蓝色月亮", "organization")
     assert new not in names(segmenter, text)

@@ -83,6 +83,25 @@ def test_any_tools_output_gets_the_same_figures(figures, predicted):
     assert {key: found[key] for key in expected} == pytest.approx(expected)
 
 
+def test_tags_are_scored_where_the_cuts_agree(figures):
+    found = figures("他/r 说/n 的确/d 实在/d 理/n\n", gold="他/r 说/v 的/u 确实/d 在理/a\n")
+    assert (found["tag_f1"], found["tag_accuracy"]) == (0.2, 0.5)
+    assert "tag accuracy     50.00" in format_figures(found)
+    assert "tag_f1" not in figures("他 说\n", gold="他/r 说/v\n")
+
+
+def test_names_are_scored_by_span_and_kind(figures):
+    gold = "王 B-PER\n明 I-PER\n在 O\n北 B-LOC\n京 I-LOC\n"
+    entities = [{"start": 0, "end": 2, "kind": "person"}, {"start": 4, "end": 5, "kind": "place"}]
+    tokens = [{"text": word} for word in ["王明", "在", "北京"]]
+    record = {"text": "王明 在北京", "tokens": tokens, "entities": entities}
+    found = figures(json.dumps(record), gold=gold)
+    assert [found[f"{kind}_f1"] for kind in ("names", "person", "place")] == [0.5, 1, 0]
+    assert figures(gold, gold=gold)["names_f1"] == 1
+    with pytest.raises(InputError, match="marks no names"):
+        figures("王明 在 北京\n", gold=gold)
+
+
 def test_without_a_word_list_there_are_no_oov_figures(figures):
     found = figures(GOLD)
     assert found["oov_recall"] is found["iv_recall"] is None

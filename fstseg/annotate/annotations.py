@@ -32,6 +32,8 @@ from cython.cimports.libc.string import memcpy
 
 from fstseg.text.kinds import KIND_OF_TAG, NAME_KINDS, PROPER_NOUN_TAGS
 
+WEIGHED = ""  # In place of a user's tag that decides nothing: see `user_flags.py`.
+
 
 @cython.cclass
 class Stage:
@@ -133,7 +135,7 @@ def _see_through(window: Window, word: Word, tag: object, own: cython.pointer[An
     kind = kind_of(window.tables, label)
     if tag in KIND_OF_TAG:
         own.tagged_kind = PERSON_KIND + NAME_KINDS.index(KIND_OF_TAG[tag])
-    elif tag is not None:
+    elif tag:
         own.tagged_kind = USER_KIND
     # A proper noun may only look like an amount, as the brand 三六零 does.
     if kind <= ORGANIZATION_KIND or tag not in PROPER_NOUN_TAGS or is_common(window.tables, label):

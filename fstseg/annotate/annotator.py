@@ -7,7 +7,7 @@ import weakref
 from collections.abc import Callable, Mapping
 from typing import NamedTuple, TypeVar
 
-from fstseg.annotate.annotations import Annotations, Stage
+from fstseg.annotate.annotations import WEIGHED, Annotations, Stage
 from fstseg.annotate.matches import ClassMatches, DroppedKinds
 from fstseg.annotate.structure import Structures
 from fstseg.annotate.user_names import UserNames
@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 # Matches of these kinds are features of a name. Other guesses count only if they won their token:
 # walking them again costs much and gains little.
 EVIDENT_KINDS = ("person",)
+# Nobody has checked each entry of a larger dictionary, so `user_flags` has a say in its tags.
+LARGEST_TRUSTED = 30_000
 
 T = TypeVar("T")
 
@@ -42,9 +44,11 @@ class Annotator(NamedTuple):
     entity_kinds: tuple[str | None, ...]  # The same, with None for a kind that is no entity's.
     stages: Callable[[], list[Stage]]  # Those that find kinds.
     tags: Callable[[], Tags]
+    is_weighed: Callable[[str, str | None], bool]  # Of a user's word and its tag.
     structures: Structures
     tables: Tables  # Whose symbols and labels a path must have.
     tag_of: Callable[[str], str | None] = _no_tag  # The tag of a user's word.
+    trusts_tags: bool = True
 
     @classmethod
     def of(cls, model: Model, scoring: Scoring) -> Annotator:
@@ -76,21 +80,38 @@ class Annotator(NamedTuple):
         def stages() -> list[Stage]:
             return [*before, *([names_of(model)] if tags_names else []), *after]
 
+        @functools.lru_cache(maxsize=1 << 16)
+        def is_weighed(word: str, tag: str | None) -> bool:
+            from fstseg.annotate import user_flags
+
+            return user_flags.is_weighed(profiler_of(model), word, tag)
+
         entity_kinds = tuple(k if k in {*factoids, *NAME_KINDS} else None for k in model.kinds)
-        return cls(
-            model.kinds, entity_kinds, stages, lambda: tags_of(model), structures, model.tables
-        )
+        tags = functools.partial(tags_of, model)
+        return cls(model.kinds, entity_kinds, stages, tags, is_weighed, structures, model.tables)
+
+    def with_user_words(self, tag_of: Callable[[str], str | None], size: int) -> Annotator:
+        return self._replace(tag_of=tag_of, trusts_tags=size <= LARGEST_TRUSTED)
+
+    def blank(self, text: str, path: Path, by_line: bool = False) -> Annotations:
+        """What the search and the user's tags say, before any stage."""
+
+        def heeded_tag(word: str) -> str | None:
+            tag = self.tag_of(word)
+            return WEIGHED if self.is_weighed(word, tag) else tag
+
+        return Annotations(text, path, self.tag_of if self.trusts_tags else heeded_tag, by_line)
 
     def annotate(self, text: str, path: Path, by_line: bool = False) -> Annotations:
         """The kinds of a path's words."""
-        annotations = Annotations(text, path, self.tag_of, by_line)
+        annotations = self.blank(text, path, by_line)
         for stage in self.stages():
             stage(annotations)
         return annotations
 
     def tag(self, text: str, path: Path) -> Annotations:
         """Their parts of speech. Neither this nor `annotate` pays for the other."""
-        annotations = Annotations(text, path, self.tag_of)
+        annotations = self.blank(text, path)
         self.tags()(annotations)
         return annotations
 

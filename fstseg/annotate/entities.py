@@ -6,8 +6,9 @@ from typing import Any
 
 import cython
 from cython.cimports.fstseg.annotate.annotations import Annotations, Name, last_of_whole
-from cython.cimports.fstseg.model.layout import USER_KIND, USER_LABEL, Index
+from cython.cimports.fstseg.model.layout import PERSON_KIND, USER_KIND, USER_LABEL, Index
 
+from fstseg.annotate.annotations import WEIGHED
 from fstseg.text.kinds import NAME_KINDS, PROPER_NOUN_TAGS
 
 Entity = tuple[int, int, str, str | None]  # Start, end, kind and normal form.
@@ -64,27 +65,34 @@ def _reconciled(annotations: Annotations, found: list[Entity], plain: list[Entit
 
     A user's word may be a name or a brand, and so decides wherever it stands: 7天酒店 is no
     duration. If its tag says that it is an ordinary word, the model's own reading holds, so
-    `第十五次 m` keeps its 第十五. Such a word is only no name itself.
+    `第十五次 m` keeps its 第十五. Such a word is only no name itself. The model's reading
+    also holds where the entry is one that the tagger has `WEIGHED`.
     """
     words, offsets = annotations.path.words, annotations.path.window.offsets
-    origin: Index = offsets[0]
-    decided = bytearray(offsets[annotations.path.window.size] - origin)  # By offset.
-    tags, no_names = dict(annotations.user_tags), set()
+    decided = bytearray(len(annotations.text))  # By offset.
+    tags, no_names, weighed = dict(annotations.user_tags), set(), set()
     for i in range(annotations.path.size):
         if words[i].label == USER_LABEL:
-            start, end = offsets[words[i].start], offsets[words[i].end]
-            if i not in tags or tags[i] in PROPER_NOUN_TAGS:
-                _mark(decided, start - origin, end - origin)
+            start, end, tag = offsets[words[i].start], offsets[words[i].end], tags.get(i)
+            if tag is None or tag in PROPER_NOUN_TAGS:
+                _mark(decided, start, end)
+            elif tag == WEIGHED:
+                if annotations.of[i].kind == PERSON_KIND:
+                    weighed.add((start, end))
             elif annotations.of[i].kind <= USER_KIND:
                 no_names.add((start, end))
 
-    chosen = [each for each in found if decided.find(1, each[0] - origin, each[1] - origin) >= 0]
-    for start, end, _, _ in chosen:
-        _mark(decided, start - origin, end - origin)
-    for start, end, kind, form in plain:
-        is_denied = kind in NAME_KINDS and (start, end) in no_names
-        if not is_denied and decided.find(1, start - origin, end - origin) < 0:
-            chosen.append((start, end, kind, form))
+    chosen: list[Entity] = []
+    taken = bytearray(len(decided))
+    wanted = [each for each in found if decided.find(1, each[0], each[1]) >= 0]
+    plain = [each for each in plain if decided.find(1, each[0], each[1]) < 0]
+    plain = [each for each in plain if each[2] not in NAME_KINDS or each[:2] not in no_names]
+    # A person's name that the model has glued to the next character gives way to the user's cut.
+    glued = {(start, end - 1) for start, end, kind, _ in plain if kind == "person"} & weighed
+    for entity in wanted + [each for each in found if each[:2] in glued] + plain:
+        if taken.find(1, entity[0], entity[1]) < 0:
+            _mark(taken, entity[0], entity[1])
+            chosen.append(entity)
     return sorted(chosen)
 
 

@@ -31,6 +31,7 @@ cdef class Profiler:
     cdef WordClasses classes
     cdef uint32_t[::1] characters   # For each symbol, a number that every model gives it.
 
+    cdef uint32_t key_of(self, str text, Index start, Index end) noexcept
     cdef bint read(
         self, Annotations annotations, Passage* passage, bint stops_at_spaces
     ) noexcept nogil

@@ -22,7 +22,7 @@ from cython.cimports.fstseg.annotate.word_classes import (
     longer_key,
 )
 from cython.cimports.fstseg.decode.path import Word
-from cython.cimports.fstseg.decode.structs import code_at
+from cython.cimports.fstseg.decode.structs import code_at, text_of
 from cython.cimports.fstseg.decode.transducer import ends_line
 from cython.cimports.fstseg.decode.window import Window, shape_at
 from cython.cimports.fstseg.model.layout import (
@@ -65,6 +65,15 @@ class Profiler:
         self.tables, self.classes = tables, classes
         self.characters = memoryview(bytearray(4 * tables.symbol_count)).cast("I")
         _number_characters(self)
+
+    def key_of(self, text: str, start: Index, end: Index) -> uint32_t:
+        """The key of a span in the word classes."""
+        codes, key = text_of(text), cython.declare(uint32_t, 0)
+        for at in range(start, end):
+            code = code_at(cython.address(codes), at)
+            symbol = self.tables.symbols[self.tables.blocks[code >> 8] << 8 | code & 0xFF]
+            key = longer_key(key, self.characters[symbol])
+        return key
 
     def read(
         self,

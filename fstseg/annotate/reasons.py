@@ -71,7 +71,8 @@ def _leads(
     others = [(totals[label], label) for label in range(tagger.edge) if label != chosen]
     if not others:
         return ()
-    rival, leads = max(others)[1], {}
+    rival = max(others)[1]
+    leads: dict = {}
     for name, weights in rows:
         leads[name] = leads.get(name, 0) + (weights[chosen] - weights[rival]) / STEPS
     table = tagger.weights.transitions

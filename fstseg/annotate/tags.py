@@ -12,7 +12,8 @@ import cython
 from cython.cimports.fstseg.annotate.annotations import NO_TAG, Annotations
 from cython.cimports.fstseg.annotate.profiles import REACH, Passage, Profiler
 from cython.cimports.fstseg.annotate.tagger import OPEN, Tagger
-from cython.cimports.fstseg.model.layout import Index
+from cython.cimports.fstseg.decode.window import shape_at
+from cython.cimports.fstseg.model.layout import LETTER, Index
 from cython.cimports.fstseg.model.lookup import is_common
 from cython.cimports.libc.stdint import int16_t
 
@@ -49,6 +50,7 @@ class Tags(Tagger):
     pos = cython.declare(tuple, visibility="readonly")
     xpos = cython.declare(tuple, visibility="readonly")
     by_kind: int16_t[::1]
+    of_figures: Index  # The label of a number in digits, whatever match it is part of.
     by_tag: dict  # The first label that has each tag.
 
     def __init__(self, weights: TaggerWeights, profiler: Profiler, kinds: Sequence[str]) -> None:
@@ -57,12 +59,10 @@ class Tags(Tagger):
         self.pos, self.xpos = (*universal, SPACE), (*own, SPACE)
         self.by_tag = {tag: tags.index(tag) for tags in (universal, own) for tag in tags}
         labels = [weights.by_kind.get(kind, OPEN) for kind in kinds]
-        if (
-            len(labels) < profiler.tables.kind_count
-            or not OPEN <= min(labels) <= max(labels) < self.edge
-        ):
+        allowed = set(range(OPEN, self.edge))
+        if len(labels) < profiler.tables.kind_count or not allowed >= {*weights.by_kind.values()}:
             raise ValueError("a tagger's labels do not fit its kinds")
-        self.by_kind = array("h", labels)
+        self.by_kind, self.of_figures = array("h", labels), weights.by_kind.get("integer", OPEN)
 
     @cython.cfunc
     def prepare(self, annotations: Annotations) -> object:
@@ -70,7 +70,7 @@ class Tags(Tagger):
         number: Index
         for number, tag in annotations.user_tags:
             own = annotations.of + number
-            if not (tag.islower() and is_common(self.profiler.tables, own.label)):
+            if tag and not (tag.islower() and is_common(self.profiler.tables, own.label)):
                 label = self.by_tag.get(tag)
                 if label is None:
                     label = self.by_tag.get(universal_of_flag(tag), NO_TAG)
@@ -86,6 +86,8 @@ class Tags(Tagger):
             label: Index = annotations.of[number].part_of_speech
             if label == NO_TAG:
                 label = self.by_kind[annotations.of[number].kind]
+            if label == OPEN and passage.profiles[i].first == passage.profiles[i].last == ord("0"):
+                label = OPEN if _has_letter(annotations, number) else self.of_figures
             passage.labels[i] = label
 
     @cython.cfunc
@@ -97,6 +99,17 @@ class Tags(Tagger):
         for i in range(REACH, passage.end):
             annotations.of[passage.profiles[i].number].part_of_speech = passage.labels[i]
         return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _has_letter(annotations: Annotations, number: Index) -> cython.bint:
+    word = annotations.path.words[number]
+    for at in range(word.start, word.end):
+        if shape_at(annotations.path.window, at) == LETTER:
+            return True
+    return False
 
 
 def universal_of_flag(flag: str) -> str | None:

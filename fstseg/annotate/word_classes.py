@@ -23,10 +23,19 @@ FIELDS = {
     "count": (13, 3),  # How often the word was seen, in bands.
     "role": (16, 5),  # The label that it most often has in a name,
     "share": (21, 3),  # and how often it is in one.
-    "name": (24, 4),  # The kind of name that the whole string is, and who says so.
-    "listed": (28, 4),  # What the word lists call it.
+    "name": (24, 2),  # The kind of name that the whole string has been.
+    "domain": (26, 2),  # What the lists of terms and names call it.
+    "flag": (28, 4),  # Its flag in jieba's dictionary: see `flag_class`.
 }
+_FLAGS = ("n", "v", "a", "d", "i", "m", "t", "j", "nz", "nr", "nrt", "ns", "nt", "nrfg")
+_ALIKE = {"vn": "v", "l": "i", "b": "a", "z": "a", "q": "m"}
 BITS = HASH_BITS
+
+
+def flag_class(flag: str) -> int:
+    """From 1 to 15. The last is that of function words, and of all else."""
+    flag = _ALIKE.get(flag, flag)
+    return 1 + (_FLAGS.index(flag) if flag in _FLAGS else len(_FLAGS))
 
 
 @cython.final

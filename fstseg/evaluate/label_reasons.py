@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from fstseg.annotate.annotations import Annotations
 from fstseg.annotate.names import Names
 from fstseg.annotate.reasons import Reason, reasons
 from fstseg.segmenter import Segmenter
@@ -14,7 +13,7 @@ Row = tuple[str, str, str]  # A word, its label, and why.
 
 def tag_rows(segmenter: Segmenter, text: str) -> Iterator[Row]:
     pipeline = segmenter.pipeline
-    annotations = Annotations(text, pipeline.path(text), pipeline.annotator.tag_of)
+    annotations = pipeline.annotator.blank(text, pipeline.path(text))
     for reason in reasons(pipeline.annotator.tags(), annotations):
         yield text[reason.start : reason.end], reason.label, _why(reason)
 
@@ -22,7 +21,7 @@ def tag_rows(segmenter: Segmenter, text: str) -> Iterator[Row]:
 def name_rows(segmenter: Segmenter, text: str) -> Iterator[Row]:
     """The words that are in a name, or nearly are. They are those that `entities` sees."""
     pipeline = segmenter.entity_pipeline
-    annotations = Annotations(text, pipeline.path(text), pipeline.annotator.tag_of)
+    annotations = pipeline.annotator.blank(text, pipeline.path(text))
     names = [entity for entity in segmenter.entities(text) if entity.kind in NAME_KINDS]
     for stage in pipeline.annotator.stages():
         for reason in reasons(stage, annotations) if isinstance(stage, Names) else ():

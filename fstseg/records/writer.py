@@ -1,5 +1,5 @@
 # cython: language_level=3, infer_types=True
-# mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
+# mypy: disable-error-code="attr-defined, index, type-arg, union-attr, valid-type, var-annotated"
 """What the formats share: the way through lines and words. No `Token` or string is made of one."""
 
 import zlib

@@ -83,6 +83,11 @@ class UserWords(Overlay):
         """The trie, if a word was ever removed."""
         return self.trie if self.trie.has_removals else None
 
+    @property
+    def size(self) -> int:
+        """Nodes in the trie: one or two for each entry, since entries share their beginnings."""
+        return self.trie.node_count - FIRST_NODE - CODE_POINTS
+
     def tag_of(self, word: str) -> str | None:
         return self.tags[self.trie.tag_of(word)]
 

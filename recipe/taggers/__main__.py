@@ -66,7 +66,7 @@ def examples(
     for batch in text:
         share = shares.get(batch.source, shares["*"])
         if copies := int(share) + (chance() < share % 1):
-            annotations = Annotations(batch.text, batch.path, str)
+            annotations = Annotations(batch.text, batch.path, lambda word: None)
             chosen += [
                 Example(profilers[batch.tables][batch.fold], annotations, labels_of(batch))
             ] * copies

@@ -17,6 +17,7 @@ from fstseg.segmenter import Segmenter
 from fstseg.train.tagger.gold_labels import name_labels, tag_labels
 from fstseg.train.tagger.name_learner import joined
 from fstseg.train.tagger.path_arrays import edges_of
+from recipe import sources
 from recipe.taggers import corpora
 from recipe.taggers.corpora import Sentence
 from recipe.taggers.swaps import Swapper
@@ -35,6 +36,8 @@ NAME_LABELS = (
 # and the talk, pronouns become names too.
 SWAPPED = {"fiction": 0.7, "web": 1, "everyday": 1, "dialogue": 0.3, "news": 0.3, "wikipedia": 0.5}
 IN_UD = ("wikipedia", "encyclopedia", "news")  # These files have UD's words too.
+# A share of these is read in other standards too, and with a large dictionary of user words.
+IN_OTHER_WORDS, RECUT_EVERY = ("wikipedia", "news", "fiction", "web"), 30
 WITH_PRONOUNS = ("fiction", "web", "everyday")
 
 
@@ -53,12 +56,17 @@ class Batch(NamedTuple):
 def batches(data: Path, words: Segmenter, ud: Segmenter) -> Iterator[Batch]:
     """A source's name ends in `+` if its text is also in another, as it is or with other names."""
     swapper, chance = Swapper(data), random.Random(0).random
-    gsd = list(corpora.gsd(data, "train"))
+    others = [Segmenter(standard=name).pipeline for name in ("pku", "msr", "fine")]
+    others += [Segmenter(user_dict=data / "open/lexicon/jieba.txt.xz").pipeline] * 2
+    places = {word for word, (_, flag) in sources.jieba(data).items() if flag == "ns"}
+    places &= {word for word, (_, is_proper) in sources.cedict(data).items() if is_proper}
+    gsd = [corpora.with_homelands(each, places) for each in corpora.gsd(data, "train")]
     yield from _batched("gsd", gsd, words.pipeline)
     yield from _batched("gsd-ud+", gsd, ud.pipeline)
     yield from _batched("aishell", list(corpora.aishell(data))[:-1500], words.pipeline)
     for path in sorted(data.glob("open/labelled/*.tsv.xz")):
         source, sentences = path.name.partition(".")[0], list(corpora.labelled(path))
+        sentences = [corpora.with_homelands(each, places) for each in sentences]
         yield from _batched(source, sentences, words.pipeline)
         swapped = [
             swapper.swapped(sentence, pronouns=source in WITH_PRONOUNS)
@@ -67,6 +75,8 @@ def batches(data: Path, words: Segmenter, ud: Segmenter) -> Iterator[Batch]:
             for sentence in sentences
         ]
         yield from _batched(f"{source}-swapped+", swapped, words.pipeline)
+        for first, pipeline in enumerate(others if source in IN_OTHER_WORDS else ()):
+            yield from _batched("recut+", sentences[first::RECUT_EVERY], pipeline)
         if source in IN_UD:
             yield from _batched(
                 f"{source}-ud+", list(corpora.labelled(path, in_ud=True)), ud.pipeline

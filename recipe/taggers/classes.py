@@ -4,13 +4,13 @@ A tagger that learned from a word's own occurrences would trust its classes too 
 each fold is read with the classes of the other folds, and only the finished model has those of all.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from fstseg.annotate.profiles import Profiler
-from fstseg.annotate.word_classes import BITS, FIELDS
+from fstseg.annotate.word_classes import BITS, FIELDS, flag_class
 from fstseg.model import taggers
 from fstseg.model.parts import Array
 from fstseg.train.tagger.path_arrays import keys_of
@@ -24,12 +24,8 @@ RAREST_OTHER_TAG = 0.03
 LONGEST_NAME = 12
 LABELS = 32
 
-# What the lists call a word. The last that has it counts.
-LISTED = (*"nvadim", "nz", "nr", "nrt", "ns", "nt", "term", "proper", "place", "person")
-FLAGS = {"vn": "v", "l": "i", "b": "a", "z": "a", "t": "m", "q": "m", "nrfg": "nr"}
-THUOCL = {"lishimingren": "person", "chengyu": "i"} | dict.fromkeys(
-    ["medical", "food", "animal", "IT"], "term"
-)
+TERM, PROPER, PLACE = 1, 2, 3  # The domains.
+THUOCL = {"lishimingren": PROPER} | dict.fromkeys(["medical", "food", "animal", "IT"], TERM)
 
 
 class ClassCounts:
@@ -48,18 +44,17 @@ class ClassCounts:
             names.append(np.stack([keys, np.full(len(keys), batch.fold), kinds]))
         keys, folds, tags, roles = np.concatenate(words, axis=1)
         name_keys, name_folds, kinds = np.concatenate(names, axis=1)
-        listed = _listed(data)
-        edges = np.cumsum([0, *map(len, listed)])
-        listed_keys = self._hashes("".join(listed), edges[:-1], edges[1:])
+        flags = {word: flag_class(str(tag)) for word, (_, tag) in sources.jieba(data).items()}
+        listed = {"flag": self._keyed(flags), "domain": self._keyed(_domains(data))}
 
-        self.keys = np.unique(np.concatenate([np.unique(keys), name_keys, listed_keys]))
+        listed_keys = [keys for keys, _ in listed.values()]
+        self.keys = np.unique(np.concatenate([np.unique(keys), name_keys, *listed_keys]))
         self._tags = self._tally(keys, folds, tags)
         self._roles = self._tally(keys, folds, roles)
         self._names = self._tally(name_keys, name_folds, kinds)
-        self._listed = np.zeros(len(self.keys), np.int64)
-        self._listed[np.searchsorted(self.keys, listed_keys)] = [
-            1 + LISTED.index(x) for x in listed.values()
-        ]
+        self._listed = {field: np.zeros(len(self.keys), np.int64) for field in listed}
+        for field, (keys, values) in listed.items():
+            self._listed[field][np.searchsorted(self.keys, keys)] = values
 
     def fields(self, without: int | None) -> dict[str, Array]:
         """The fields of each key, by the counts outside one fold."""
@@ -71,7 +66,6 @@ class ClassCounts:
         tags[rows, tag] = 0
         has_other = tags.max(1) > RAREST_OTHER_TAG * total
         share = roles[:, 1:].sum(1) / np.maximum(seen, 1)
-        as_name = names.sum(1)
         return {
             "tag": (total > 0) * (1 + tag),
             "sureness": (total > 0) * np.digitize(sureness, SURENESS),
@@ -79,8 +73,8 @@ class ClassCounts:
             "count": np.digitize(seen, COUNTS),
             "role": (share >= SHARES[0]) * (1 + roles[:, 1:].argmax(1)),
             "share": np.digitize(share, SHARES),
-            "name": (as_name > 0) * (1 + names.argmax(1) + 4 * np.digitize(as_name, (2, 8))),
-            "listed": self._listed,
+            "name": names.any(1) * (1 + names.argmax(1)),
+            **self._listed,
         }
 
     def part(self, without: int | None = None) -> bytes:
@@ -95,6 +89,10 @@ class ClassCounts:
 
     def _hashes(self, text: str, starts: Array, ends: Array) -> Array:
         return keys_of(self._profiler, text, starts, ends).astype(np.int64) >> 32 - BITS
+
+    def _keyed(self, values: Mapping[str, int]) -> tuple[Array, Array]:
+        edges = np.cumsum([0, *map(len, values)])
+        return self._hashes("".join(values), edges[:-1], edges[1:]), np.array([*values.values()])
 
     def _tally(self, keys: Array, folds: Array, labels: Array) -> Sequence[Array]:
         """The distinct triples of a key's row, a fold and a label, and the count of each."""
@@ -111,21 +109,16 @@ class ClassCounts:
         return cells.reshape(-1, width)
 
 
-def _listed(data: Path) -> dict[str, str]:
-    listed = {word: FLAGS.get(str(tag), str(tag)) for word, (_, tag) in sources.jieba(data).items()}
-    for word, (_, tag) in sources.cedict(data).items():
-        if tag and listed.get(word) not in ("nr", "nrt", "ns", "nt"):
-            listed[word] = "proper"
-        elif not tag and listed.get(word) in ("nr", "nrt", "ns", "nt", "nz"):
-            listed[word] = "n"
+def _domains(data: Path) -> dict[str, int]:
+    """Of the lists that have a word, the last counts."""
+    towns = sources.lines(data / "open/lexicon/names/geonames_places.tsv.xz")
+    domains = dict.fromkeys((line.split("\t")[0] for line in towns), PLACE)
     for word, (_, tag) in sources.thuocl(data).items():
         if tag in THUOCL:
-            listed[word] = THUOCL[tag]
-    for line in sources.lines(data / "open/lexicon/names/geonames_places.tsv.xz"):
-        if listed.get(town := line.split("\t")[0], "ns") in ("ns", "nz", "nr", "nrt", "proper"):
-            listed[town] = "place"
-    return {
-        sources.fold(w): kind
-        for w, kind in listed.items()
-        if kind in LISTED and len(w) <= LONGEST_NAME
-    }
+            domains[word] = THUOCL[tag]
+    for word, (_, is_proper) in sources.cedict(data).items():
+        if not is_proper:
+            domains[word] = TERM
+        elif domains.get(word) != PLACE:
+            domains[word] = PROPER
+    return domains

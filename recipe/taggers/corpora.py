@@ -2,7 +2,7 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from itertools import accumulate
 from pathlib import Path
 from typing import NamedTuple
@@ -130,6 +130,18 @@ def _is_sound(text: str, name: Span, source: str) -> bool:
     if source == "medical" and name.kind == "person" and len(spelling) > 2:
         return False
     return not spelling.isascii() or (spelling[0].isupper() and "_" not in spelling)
+
+
+def with_homelands(sentence: Sentence, places: Container[str]) -> Sentence:
+    """The corpora differ on whether 中国人 holds a name. To us, it does."""
+    names, start = list(sentence.names), 0
+    for word in sentence.words:
+        end = start + len(word)
+        is_free = word[-1] == "人" and not any(n.start < end and start < n.end for n in names)
+        if is_free and fold(word[:-1]) in places:
+            names.append(Span(start, end - 1, "place"))
+        start = end
+    return sentence._replace(names=sorted(names))
 
 
 def _whole_persons(text: str, names: Sequence[Span]) -> list[Span]:

@@ -11,7 +11,8 @@ NAME_FILTER = (
     "first[0] brevity[0]",
     "last[0] brevity[0]",
     "role+share+count[0] brevity[0]",
-    "length+shape+kind+rarity[0] tag+listed[0]",
+    "length+shape+kind+rarity[0] tag[0]",
+    "flag+domain+count[0] brevity[0]",
     "share+tag[-1] share[0] share[1]",
     "word[1] share[0]",
     "share[-2] share[-1] share+tag[0]",
@@ -31,7 +32,8 @@ NAME_TEMPLATES = (
     "length+shape+kind+rarity[1] length+kind[0]",
     "role+share+count[0] brevity[0]",
     "tag+sureness+count[0] length[0]",
-    "listed+name+count[0] kind+length[0]",
+    "flag+domain+name+count[0] brevity[0]",
+    "flag+domain[0] kind+length[0]",
     "role+share+tag[-1]",
     "role+share+tag[1]",
     "role+share[-2] tag[-1]",
@@ -41,6 +43,9 @@ NAME_TEMPLATES = (
     "tag[-1] tag+share[0] tag[1]",
     "word[1] role+tag[0]",
     "word[-1] role+tag[0]",
+    "word[0] role+share[-1]",
+    "word[0] role+share[1]",
+    "word[0] last[1]",
     "last[0] tag[1] brevity[0]",
     "characters",
     "first pair",
@@ -60,12 +65,14 @@ UNTRAINED_NAMES = TaggerWeights(
     filter=bytes(tag_learner.FILTER_SIZE),
     emissions=bytes(tag_learner.SIZE),
 )
-NAME_SCHEDULE = Schedule(passes=2, odds=100, grain=2)
+NAME_SCHEDULE = Schedule(passes=2, rate=0.13, odds=100, grain=2)
 NAME_SHARES = {
     "*": 1,
-    "gsd": 4,
-    "aishell": 3,
-    "titles": 0.5,
+    "gsd": 8,
+    "aishell": 4,
+    "wikipedia": 2,
+    "encyclopedia": 2,
+    "titles": 0.7,
     **dict.fromkeys(["old_novels", "taiwan", "technical", "cantonese"], 0.3),
     **{f"{source}-ud+": 0.1 for source in IN_UD},
 }

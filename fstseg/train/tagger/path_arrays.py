@@ -2,14 +2,12 @@
 # mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """What the kernels know of a path's words, as NumPy arrays."""
 
-import cython
 import numpy as np
 from cython.cimports.fstseg.annotate.annotations import Annotations
 from cython.cimports.fstseg.annotate.profiles import Profiler
 from cython.cimports.fstseg.annotate.tagger import USUAL_TAGS
-from cython.cimports.fstseg.annotate.word_classes import classes_of, longer_key
+from cython.cimports.fstseg.annotate.word_classes import classes_of
 from cython.cimports.fstseg.decode.path import Path
-from cython.cimports.fstseg.decode.structs import code_at, text_of
 from cython.cimports.libc.stdint import int64_t, uint32_t
 
 from fstseg.model.parts import Array
@@ -32,12 +30,8 @@ def parts_of_speech(annotations: Annotations) -> Array:
 def keys_of(profiler: Profiler, text: str, starts: int64_t[:], ends: int64_t[:]) -> Array:
     """The key in `WordClasses` of each span of a text."""
     keys: uint32_t[::1] = np.zeros(len(starts), np.uint32)
-    codes, tables = text_of(text), profiler.tables
     for i in range(starts.shape[0]):
-        for at in range(starts[i], ends[i]):
-            code = code_at(cython.address(codes), at)
-            symbol = tables.symbols[tables.blocks[code >> 8] << 8 | code & 0xFF]
-            keys[i] = longer_key(keys[i], profiler.characters[symbol])
+        keys[i] = profiler.key_of(text, starts[i], ends[i])
     return np.asarray(keys)
 
 

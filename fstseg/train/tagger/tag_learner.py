@@ -35,7 +35,7 @@ TEMPLATES = (
     "last[0] length[0]",
     "last[-1] single[-1]",
     "first[1] single[1]",
-    "length+shape+pattern[0] listed+count[0]",
+    "length+shape+pattern[0] flag+domain+count[0]",
     "tag+sureness+other_tag[0]",
     "tag+other_tag[-1]",
     "tag+other_tag[1]",
