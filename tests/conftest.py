@@ -1,3 +1,4 @@
+import doctest
 import subprocess
 import sys
 from pathlib import Path
@@ -15,6 +16,13 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+def examples_pass(text, **names):
+    """Whether a piece of the manual has examples, and all of them print what it shows."""
+    examples = doctest.DocTestParser().get_doctest(text, names, "the manual", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    return not failed and attempted == text.count(">>> ") > 0
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,5 @@
 """Each adapter inside the real library. Spark has a file of its own."""
 
-import doctest
 import io
 import json
 import os
@@ -21,7 +20,7 @@ from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer, HashingVectorizer, TfidfVectorizer
 from spacy.cli.package import get_third_party_dependencies
 
-from conftest import ROOT
+from conftest import ROOT, examples_pass
 from fstseg import FstsegError, Segmenter
 from fstseg.adapters import archive, huggingface, sklearn, sqlite
 from fstseg.adapters.spacy import NAME, set_tokenizer
@@ -312,6 +311,5 @@ def test_query_may_have_thousands_of_words(segmenter):
 
 def test_examples_in_the_manual_run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    page = str(ROOT / "docs/pipelines.md")
-    failed, attempted = doctest.testfile(page, module_relative=False, encoding="utf-8")
-    assert attempted and not failed
+    page = (ROOT / "docs/pipelines.md").read_text("utf-8")
+    assert examples_pass(page.partition("## Spark")[0])

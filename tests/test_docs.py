@@ -4,13 +4,14 @@ import doctest
 import inspect
 import pkgutil
 import re
+from collections import Counter
 from importlib import import_module
 
 import click
 import pytest
 
 import fstseg
-from conftest import ROOT
+from conftest import ROOT, examples_pass
 from fstseg import cli
 
 PAGES = sorted(
@@ -18,8 +19,8 @@ PAGES = sorted(
     for pattern in ("*.md", "docs/*.md", "examples/*/*.md", "models/*/*.md")
     for path in ROOT.glob(pattern)
 )
-# These run in test_adapters.py and test_spark.py, where their libraries are loaded already.
-RUN_ELSEWHERE = ("docs/pipelines.md", "docs/spark.md")
+# Its examples run in test_adapters.py and test_spark.py, where their libraries are loaded already.
+RUN_ELSEWHERE = ("docs/pipelines.md",)
 SOURCES = sorted(path.relative_to(ROOT).as_posix() for path in ROOT.glob("fstseg/**/*.py"))
 COMMANDS = {name: cli.group.get_command(None, name) for name in cli.group.list_commands(None)}
 
@@ -50,6 +51,10 @@ def rows(section):
     return [line[2:-2].split(" | ") for line in section.splitlines() if line.startswith("| `")]
 
 
+def flags_in(text):
+    return set(re.findall(r"`(--?[a-z][\w-]*)", text))
+
+
 def signature(name, function):
     """As the manual writes it: with no `self` and no types."""
     parameters = inspect.signature(function).parameters.values()
@@ -60,8 +65,7 @@ def signature(name, function):
 @pytest.mark.parametrize("page", with_examples(PAGES))
 def test_examples_of_a_page_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    failed, attempted = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
-    assert (failed, attempted) == (0, read(page).count(">>> "))
+    assert examples_pass(read(page))
 
 
 @pytest.mark.parametrize("source", with_examples(SOURCES))
@@ -90,21 +94,24 @@ def test_cli_page_has_a_section_for_each_command():
 @pytest.mark.parametrize("name", COMMANDS)
 def test_cli_page_gives_just_the_arguments_options_and_choices_of_a_command(name):
     page, command = sections("docs/cli.md"), COMMANDS[name]
-    shared = [row for row in rows(page["Shared options"]) if f"`{name}`" in row[1]]
-    listed = [(re.findall(r"`(-[\w-]+)", row[0]), row[-1]) for row in shared + rows(page[name])]
+    own, shared = page[name], page["Shared options"]
     options = [param for param in command.params if isinstance(param, click.Option)]
-    assert sorted(flags for flags, _ in listed) == sorted(option.opts for option in options)
-
-    effects = {flags[0]: effect for flags, effect in listed}
+    assert flags_in(own) <= {flag for option in options for flag in option.opts}
     for option in options:
-        effect = effects[option.opts[0]]
+        text = own if option.opts[-1] in flags_in(own) else shared
+        assert set(option.opts) <= flags_in(text)
         if isinstance(option.type, click.Choice):
-            assert all(f"`{choice}`" in effect for choice in option.type.choices)
+            assert all(f"`{choice}`" in text for choice in option.type.choices)
         if type(option.default) is int:
-            assert f"{option.default:,} by default" in effect
+            assert f"{option.default:,} by default" in text
 
     _, *arguments = command.collect_usage_pieces(click.Context(command))
-    assert " ".join(["    fstseg", name, *arguments]) in page[name]
+    assert " ".join(["`fstseg", name, *arguments]) in own
+
+
+def test_each_shared_option_of_the_cli_page_is_shared():
+    taken = Counter(flag for each in COMMANDS.values() for p in each.params for flag in p.opts)
+    assert all(taken[flag] > 1 for flag in flags_in(sections("docs/cli.md")["Shared options"]))
 
 
 def test_api_page_gives_the_signatures_of_the_segmenter():

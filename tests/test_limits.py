@@ -10,10 +10,43 @@ import tiny
 from conftest import ROOT
 from fstseg import FstsegError, Segmenter, cli
 
-ROWS = re.findall(
-    r"(?m)^\|[^|]+\| ([\d,]+) \|[^|]+\| `(\S+)` `(\w+)` \|$",
-    (ROOT / "docs/limits.md").read_text("utf-8"),
-)
+# What the page says, with the file and the constant that give its figure.
+STATED = [
+    ("have {} characters. The limit", "files/lines.py", "LONGEST_LINE"),
+    ("{} for a lattice", "segmenter.py", "LONGEST_FOR_LATTICE"),
+    ("{} for the OpenFst engine", "fst/engine.py", "LONGEST_LINE"),
+    ("{} for `explain`", "evaluate/explanation.py", "LONGEST"),
+    ("{} characters in a user dictionary", "user/matching.py", "LONGEST_WORD"),
+    ("{} in any other list", "model/classes.py", "LONGEST_MATCH"),
+    ("may have {}. - **A lattice", "decode/window.py", "LONGEST_SPAN"),
+    ("{} arcs", "decode/search.py", "MOST_ARCS"),
+    ("{} for `arrays()`", "lattice/encoding.py", "MAX_ENCODED"),
+    ("{} paths or samples", "lattice/lattice.py", "MAX_PATHS"),
+    ("{} words in all", "lattice/lattice.py", "MAX_LISTED_WORDS"),
+    ("{} steps on each arc", "standard/draft.py", "STEPS_PER_ARC"),
+    ("{} on a window", "standard/draft.py", "MOST_STEPS"),
+    ("{} rules", "standard/syntax.py", "MOST_RULES"),
+    ("{} characters with its lists", "standard/syntax.py", "MOST_CHARACTERS"),
+    ("writes {} words", "standard/syntax.py", "MOST_WORDS"),
+    ("{} stages", "fst/rule_stages.py", "MOST_STAGES"),
+    ("holds {} words", "model/pack/__init__.py", "MOST_WORDS"),
+    ("{} different characters", "model/alphabet.py", "MOST_SYMBOLS"),
+    ("spell {} characters", "fst/foreign.py", "MOST_CHARACTERS"),
+    ("order {} and", "model/ngrams.py", "MAX_ORDER"),
+    ("and {} words", "model/ngrams.py", "TOKEN_MASK"),
+    ("has at most {} characters, apart", "model/scoring.py", "BAND"),
+    ("{} tokens", "annotate/templates.pxd", "LONGEST_RUN"),
+    ("match has at most {} characters", "model/classes.py", "LONGEST_MATCH"),
+    ("{} characters without a match", "model/classes.py", "LONGEST_GAP"),
+    ("take over {} characters", "decode/transducer.pxd", "LONGEST_FORM"),
+    ("or {} steps", "decode/transducer.py", "MOST_STEPS"),
+    ("found in {} steps", "model/parser.py", "MOST_STEPS"),
+    ("word of over {} characters", "standard/rulebook.pxd", "LONGEST_WORD"),
+    ("past {} characters", "lattice/formats.py", "LONGEST_SYMBOL"),
+    ("pass {} bytes", "fst/acceptors.py", "MOST_TABLE_BYTES"),
+    ("over {} characters as text", "lattice/lattice.py", "MAX_SHOWN"),
+    ("at {} it ends", "decode/window.py", "LONGEST_WINDOW"),
+]
 
 
 @pytest.fixture
@@ -45,10 +78,10 @@ def value_in_code(file, name):
     return int(number) << int(shift)
 
 
-def test_figures_in_the_table_are_those_in_the_code():
-    assert len(ROWS) > 20
-    for figure, file, name in ROWS:
-        assert (name, figure) == (name, f"{value_in_code(file, name):,}")
+def test_figures_on_the_page_are_those_in_the_code():
+    page = " ".join((ROOT / "docs/limits.md").read_text("utf-8").split())
+    phrases = [phrase.format(f"{value_in_code(file, name):,}") for phrase, file, name in STATED]
+    assert [phrase for phrase in phrases if f" {phrase}" not in page] == []
 
 
 def test_overlong_line_is_refused_before_its_end(refusal, tmp_path):

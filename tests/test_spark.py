@@ -1,6 +1,5 @@
 """The Arrow functions, on a real local session."""
 
-import doctest
 import os
 import sys
 from unittest import mock
@@ -10,7 +9,7 @@ from pyspark.errors import PythonException
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
 
-from conftest import ROOT
+from conftest import ROOT, examples_pass
 from fstseg import FstsegError, Segmenter
 from fstseg.adapters.spark import lattices, words
 from texts import PIECES, SENTENCES
@@ -78,9 +77,8 @@ def test_model_standard_and_user_words_reach_executors_without_their_files(spark
 
 
 def test_examples_in_the_manual_run(spark):
-    page = str(ROOT / "docs/spark.md")
-    failed, attempted = doctest.testfile(page, False, globs={"spark": spark}, encoding="utf-8")
-    assert attempted and not failed
+    page = (ROOT / "docs/pipelines.md").read_text("utf-8")
+    assert examples_pass(page.partition("## Spark")[2], spark=spark)
 
 
 def test_bad_settings_fail_before_any_task_runs():

@@ -1,1 +1,1 @@
-"""fstseg inside other libraries, one module for each. See docs/pipelines.md and docs/spark.md."""
+"""fstseg inside other libraries, one module for each. See docs/pipelines.md."""
