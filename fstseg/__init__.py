@@ -12,6 +12,7 @@ from __future__ import annotations
 import functools
 import importlib
 import sys
+from importlib.machinery import PathFinder, SourceFileLoader
 
 from fstseg.errors import FstsegError
 
@@ -35,6 +36,11 @@ __all__ = [
     "entities",
     "tokenize",
 ]
+
+# In a clone, Python finds the source folder before the installed package.
+_kernel = PathFinder.find_spec("pipeline", __path__)
+if _kernel and isinstance(_kernel.loader, SourceFileLoader):
+    raise ImportError(f"{__path__[0]} is not compiled; run `make`, or leave the clone")
 
 _HOMES = {"Lattice": "lattice", "Segmenter": "segmenter", "Token": "annotate.tokens"}
 

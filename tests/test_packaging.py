@@ -1,6 +1,7 @@
 """What the sdist holds, and what a type checker is told. tests/installed.py checks a wheel."""
 
 import ast
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -22,6 +23,15 @@ def test_sdist_holds_what_a_wheel_is_built_from_and_nothing_built(tmp_path):
     assert {path.relative_to(ROOT).as_posix() for path in paths} | {"fstseg/py.typed"} <= names
     assert not [name for name in names if name.endswith((".c", ".so", ".pyc", ".fstseg"))]
     assert not [name for name in names if name.startswith(("tests/", "build/", ".build/"))]
+
+
+def test_importing_an_unbuilt_clone_says_what_to_do(tmp_path):
+    (tmp_path / "fstseg").mkdir()
+    for name in ("__init__.py", "errors.py", "pipeline.py"):
+        shutil.copy(ROOT / "fstseg" / name, tmp_path / "fstseg")
+    command = [sys.executable, "-c", "import fstseg"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.stderr.endswith("is not compiled; run `make`, or leave the clone\n")
 
 
 def test_stub_of_token_names_its_public_members():
