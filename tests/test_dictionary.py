@@ -132,6 +132,30 @@ def test_only_a_header_that_says_so_makes_a_number_a_count(read, text, separator
     assert read(text) == read(text, "words.csv") == [Entry("北京"), Entry("上海")]
 
 
+@pytest.mark.parametrize(
+    ("text", "problem"),
+    [
+        ("云计算、大数据、区块链", "the words are in a row"),
+        ("云计算，大数据，区块链\n物联网，元宇宙，算力", "the words are in a row"),
+        ('["云计算", "大数据"]', "the words are in a row"),
+        ("- 云计算\n- 大数据", "opens with a bullet"),
+        ("云计算:500\n大数据：20", "follows a colon"),
+    ],
+)
+def test_a_typed_list_in_which_no_word_would_match_is_refused(read, text, problem):
+    with pytest.raises(InputError, match=problem):
+        read(text)
+
+
+def test_a_word_with_several_commas_may_be_quoted_or_stand_among_others(read):
+    assert read('"鲁、冀、豫"') == [Entry("鲁、冀、豫")]
+    assert read("鲁、冀、豫\n云计算") == [Entry("鲁、冀、豫"), Entry("云计算")]
+
+
+def test_invisible_marks_from_a_web_page_are_no_part_of_a_word(read):
+    assert read("云计算\u200b\n\u200e大数据 5") == [Entry("云计算"), Entry("大数据", 5)]
+
+
 def test_a_title_above_a_list_of_counts_is_no_word(read):
     assert read("我的词表\n\n云计算\t1500\tnz\niPhone 15\t30\tnz\nC#\t3\tn\n") == TABLE
 

@@ -56,6 +56,8 @@ _COUNT_OR_FAULT = re.compile(r"(?i:[-+]?\d.*|\w+ [\d,.]+|#[A-Z/0]+[!?]?|n/a)|NaN
 _TABBED_COUNT = re.compile(r"[^\t]+\t *(\d+) *")
 _QUOTED = re.compile(r'"((?:[^"]|"")+)"(?:\s+(.*))?')
 _STRAY_ROW = re.compile(rf"([^,;]*[^\d\s,;])\s*[,;]\s*(?:\d+|({_NOUN_TAG.pattern}))(?:[,;].*)?")
+# Left by joining files, by fixed-width exports, and by copying from web pages.
+_INVISIBLE = dict.fromkeys(map(ord, BOM + "\0\u200b\u200e\u200f"))
 _NO_HEADER = "no header, such as `word,count`, says that the numbers are counts"
 
 
@@ -67,7 +69,7 @@ def read_dictionary(
     If words are kept without the numbers beside them, one `InputWarning` says so.
     """
     blocks = read_blocks(path, encoding)
-    first = next(blocks, "")
+    first = "".join(islice(blocks, 2))  # A last line with no line end is a block of its own.
     opening = first.split("\n", _OPENING_LINES)[:-1]
     sheet = find_sheet(path, opening)
     _, number, roles = sheet or Sheet("")
@@ -117,7 +119,7 @@ def _usual_line(sheet: Sheet | None) -> re.Pattern[str]:
     It matches every line. The groups are word, count, tag and a count after the tag where `_parse`
     would surely agree, and otherwise `other` holds the whole line.
     """
-    word = r'(?P<word>[^\s"#,;/|，；`\0\ufeff]++)'
+    word = r'(?P<word>[^\s"#,;/|，；`\0\ufeff\u200b\u200e\u200f]++)'
     number = r"[1-9][0-9]{0,14}+(?:\.(?![0-9]{3}\b)[0-9]++)?"
     if sheet and sheet.roles:
         cells = {"word": word, "count": f"(?P<count>{number})", "tag": "(?P<tag>[A-Za-z]++)"}
@@ -135,7 +137,7 @@ def _usual_line(sheet: Sheet | None) -> re.Pattern[str]:
 
 
 def _parse(line: str, sheet: Sheet | None) -> list[Entry]:
-    line = line.lstrip(BOM).replace("\0", "")  # Left by joining files, and by fixed-width exports.
+    line = line.translate(_INVISIBLE)
     if not line.strip() or COMMENT.match(line):
         return []
     if sheet and (sheet.separator in line or sheet.roles):

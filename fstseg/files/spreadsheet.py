@@ -15,6 +15,16 @@ _TAG = re.compile(r"[a-z][a-z_]*\d?|[A-Z][A-Z_]+|[A-Z]g|!")
 _NO_HEADING = re.compile(r"[-+]?\d.*|(?!id|no)[a-z]{1,2}|nrt|nrfg|eng|PER|LOC|ORG|TIME|!|术语")
 _INSIDE_WORD = re.compile(r"(?<=\d),(?=\d)| \| ")  # 1,000米, 1,2-二氯乙烷, or a forced split.
 _NUMBERED = re.compile(r"\s*\d+(?:[.)]?\s|[、）]|\.\D)")
+_BULLETED = re.compile(r"\s*(?:[-*] |[•●])")
+_RUN_ON = re.compile(r'(?:[^"、，；]++[、，；]){2}[^"]+|\["[^"]*", ?".*')  # Or a list in JSON.
+_COUNT_AFTER_COLON = re.compile(r"[^\d:：]++[:：] ?\d+\s*")
+# Layouts in which no word would ever match: each line's pattern, the fewest lines, and the problem.
+_TYPED_LISTS = (
+    (_NUMBERED.match, 3, "each line opens with a number; put the word first"),
+    (_BULLETED.match, 2, "each line opens with a bullet; put the word first"),
+    (_RUN_ON.fullmatch, 1, "the words are in a row; give each a line, and quote any with commas"),
+    (_COUNT_AFTER_COLON.fullmatch, 2, "each count follows a colon; put a space there instead"),
+)
 _HEADER_WITHIN = 20  # Lines; those above a header are titles.
 _HEADINGS = re.compile(
     r"(?i)(?P<word>(?:word|term|token|entry|phrase|keyword)s?"
@@ -74,8 +84,9 @@ def find_sheet(path: StrPath, opening: list[str]) -> Sheet | None:
             )
             data = [row for row in rows[skip:] if any(row)]
             return Sheet(mark, skip, _assign_roles(path, mark, header, data))
-    if len(lines) > 2 and all(map(_NUMBERED.match, lines)):
-        raise InputError(name_of(path), None, "each line opens with a number; put the word first")
+    for fits, fewest, problem in _TYPED_LISTS:
+        if len(lines) >= fewest and all(map(fits, lines)):
+            raise InputError(name_of(path), None, problem)
     return None
 
 
