@@ -31,6 +31,7 @@ pieces = st.tuples(anything, some(fixed, 1, 2)).flatmap(st.permutations).map(" "
 changes = st.one_of(
     st.builds("join {}".format, some(anything, 2, 3)),
     st.builds("join {} -> {}".format, some(anything, 2, 2), anything),
+    st.builds("join {} -> @terms".format, some(anything, 2, 3)),
     st.builds("split {}".format, st.sampled_from(FREE)),
     st.builds("split {} -> {}".format, anything, pieces),
     st.builds("move {} -> {}".format, some(anything, 2, 2), pieces),
@@ -53,6 +54,7 @@ MARKED = ["《", "《", "》", "》", "的", "，", "研究生命", "王小明",
 texts = (
     mixed_text
     | st.lists(st.sampled_from(MARKED), max_size=9).map("".join)
+    | st.sampled_from(["人工智能的知识产权", "中国建设银行和北京大学的自然语言处理"])
     | st.sampled_from([*SENTENCES, "王小明在北京大学买了5公斤", "哈" * 9, "a" * 70 + "的了"])
 )
 

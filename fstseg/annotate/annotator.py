@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 import functools
-import weakref
-from collections.abc import Callable, Mapping
-from typing import NamedTuple, TypeVar
+from collections.abc import Callable
+from typing import NamedTuple
 
 from fstseg.annotate.annotations import WEIGHED, Annotations, Stage
 from fstseg.annotate.matches import ClassMatches, DroppedKinds
@@ -17,6 +16,7 @@ from fstseg.model.lookup import machine_facts
 from fstseg.model.model import Model
 from fstseg.model.scoring import Scoring
 from fstseg.model.tables import Tables
+from fstseg.model.unpacking import once_a_model, part_of
 from fstseg.text.kinds import NAME_KINDS
 
 TYPE_CHECKING = False
@@ -29,8 +29,6 @@ if TYPE_CHECKING:
 EVIDENT_KINDS = ("person",)
 # Nobody has checked each entry of a larger dictionary, so `user_flags` has a say in its tags.
 LARGEST_TRUSTED = 30_000
-
-T = TypeVar("T")
 
 
 def _no_tag(word: str) -> None:
@@ -116,20 +114,7 @@ class Annotator(NamedTuple):
         return annotations
 
 
-def _once_a_model(make: Callable[[Model], T]) -> Callable[[Model], T]:
-    made: weakref.WeakKeyDictionary[Model, T] = weakref.WeakKeyDictionary()
-
-    @functools.wraps(make)
-    def wrapper(model: Model) -> T:
-        if (known := made.get(model)) is None:
-            with model.reading():
-                known = made[model] = make(model)
-        return known
-
-    return wrapper
-
-
-@_once_a_model
+@once_a_model
 def profiler_of(model: Model) -> Profiler:
     from fstseg.annotate.profiles import Profiler
     from fstseg.annotate.word_classes import WordClasses
@@ -137,7 +122,7 @@ def profiler_of(model: Model) -> Profiler:
     return Profiler(model.tables, WordClasses(part_of(model.parts, taggers.WORD_CLASSES)))
 
 
-@_once_a_model
+@once_a_model
 def names_of(model: Model) -> Stage:
     from fstseg.annotate.names import Names
 
@@ -145,17 +130,12 @@ def names_of(model: Model) -> Stage:
     return Names(weights, profiler_of(model), guessers_of(model, EVIDENT_KINDS))
 
 
-@_once_a_model
+@once_a_model
 def tags_of(model: Model) -> Tags:
     from fstseg.annotate.tags import Tags
 
     weights = taggers.TaggerWeights.decode(part_of(model.parts, taggers.TAGS))
     return Tags(weights, profiler_of(model), model.kinds)
-
-
-def part_of(parts: Mapping[str, bytes | memoryview], name: str) -> bytes | memoryview:
-    """A model that lacks a tagger's part, as one made of a word list does, has the default's."""
-    return parts[name] if name in parts else Model.load().parts[name]
 
 
 def guessers_of(model: Model, kinds: tuple[str, ...]) -> dict[int, str]:

@@ -28,8 +28,8 @@ _SEGMENTER_OPTIONS = (
         multiple=True,
         default=["words"],
         metavar="NAME|FILE",
-        help="words, fine, ud, pku, msr, as, cityu, or a rule file. Several apply in order.  "
-        "[default: words]",
+        help="words, coarse, fine, ud, pku, msr, as, cityu, or a rule file. Several apply in "
+        "order.  [default: words]",
     ),
     click.option("--user-dict", multiple=True, metavar="FILE", help="Your own words. Repeatable."),
     click.option("--method", type=click.Choice(methods.METHODS), default="full", show_default=True),

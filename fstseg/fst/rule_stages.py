@@ -4,8 +4,8 @@ A line is its folded characters, with each word's end. A rule may ask what the l
 classes make of a new word, and no transducer of a useful size holds both. So a stage only proposes:
 
     stage    copies words, or earns a reward for rewriting them. It ends a new word with a claim:
-             /is:date, or /is:unknown, which is true of any word; or /parts:person for one that is
-             to fall into its parts.
+             /is:date, /is:@terms, or /is:unknown, which is true of any word; or /parts:person for
+             one that is to fall into its parts.
     lookup   lets a claim through if it is true, as /unknown; and gives /unknown its kind. A word
              that is unknown, but that the class `person` takes, ends with /person?.
 
@@ -26,11 +26,12 @@ from fstseg.fst.labels import ANY_SPACE, SPACES, Labels, end_name
 from fstseg.fst.word_transducer import add_trie, spelled_out
 from fstseg.model.classes import AFFIX_LABEL, MARKS, Automaton, Strength
 from fstseg.model.parameters import Parameters
-from fstseg.model.parts import Array
+from fstseg.model.parts import Array, lengths_of
 from fstseg.model.scoring import NEVER, SPELLING, TICKS
 from fstseg.model.word_trie import Trie
 from fstseg.standard import Standard
-from fstseg.standard.syntax import Atom, Pattern, Rule, Sort
+from fstseg.standard.syntax import TERMS, Atom, Pattern, Rule, Sort
+from fstseg.text.characters import code_points
 
 MOST_STAGES = 500
 REWARD = 1 / 16  # For a match. A guess earns as much as it is likelier than random characters.
@@ -40,9 +41,14 @@ PLAIN_KINDS = ("word", "unknown")
 
 
 def characters_of(standard: Standard) -> str:
-    """Those that its rules name."""
+    """Those that its rules name, and those of its terms."""
     patterns = (pattern for rule in standard.rules for pattern in rule.window + rule.new)
-    return "".join(choice for p in patterns for atom in p.atoms for choice in atom.choices)
+    choices = (choice for p in patterns for atom in p.atoms for choice in atom.choices)
+    return "".join([*choices, *_terms(standard)])
+
+
+def _terms(standard: Standard) -> list[str]:
+    return list(standard.tables.terms.words()) if standard.tables.terms else []
 
 
 class Stages:
@@ -59,6 +65,8 @@ class Stages:
         self._unknown = labels.ends["unknown"]
         self._claims = {kind: labels.add(end_name(f"is:{kind}")) for kind in labels.ends}
         self._parts = {kind: labels.add(end_name(f"parts:{kind}")) for kind in labels.ends}
+        self._terms = _terms(standard)
+        self._term_claims = [labels.add(end_name(f"is:{TERMS}"))] if self._terms else []
         # The lookup has only the classes that some rule may ask about.
         read = {kind for rule in standard.rules for word in rule.window for kind in word.kinds}
         self._asked = read.union(*(word.kinds for rule in standard.rules for word in rule.new))
@@ -94,6 +102,9 @@ class Stages:
         states = add_trie(draft, lexicon, copies=True)
         draft.add(states, 0, self._unknown, [labels.ends[kind] for kind in listed], -LISTED)
         draft.add(states, 0, [self._claims[kind] for kind in listed], self._unknown)
+        if self._terms:
+            terms = Trie.of(code_points("".join(self._terms)), lengths_of(self._terms))
+            draft.add(add_trie(draft, terms, copies=True), 0, self._term_claims, self._unknown)
 
         for number, machine in enumerate(self._model.machines):
             kind, is_guess = machine.owner.kind, machine.strength is Strength.GUESS
@@ -156,6 +167,8 @@ class Stages:
     def _change(self, rule: Rule) -> Fst:
         """From the rule's old words to its new ones."""
         old = self._words(rule.old, changing=True)
+        if rule.makes_term:
+            return (old @ self._unmarking) + pynini.cross("", one_of(self._term_claims))
         if rule.new:
             new = _row(self._spelling(word) + one_of(self._claims_of(word)) for word in rule.new)
             return old @ self._unmarking @ pynini.invert(self._unmarking) @ new
@@ -172,7 +185,7 @@ class Stages:
         return draft.finished()
 
     def _all_ends(self) -> list[int]:
-        return [*self.ends, *self._claims.values(), *self._parts.values()]
+        return [*self.ends, *self._claims.values(), *self._term_claims, *self._parts.values()]
 
     def _words(self, patterns: Iterable[Pattern], changing: bool = False) -> Fst:
         def ends(word: Pattern) -> list[int]:

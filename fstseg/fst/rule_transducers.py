@@ -20,6 +20,7 @@ from fstseg.fst.engine import Word
 from fstseg.standard import Standard
 from fstseg.standard.probe import LONGEST, Probe
 from fstseg.standard.syntax import Atom, Pattern, Rule, Sort
+from fstseg.standard.word_table import terms_of
 
 Span = tuple[int, int, int]  # Start, end and kind, as a `Probe` has them.
 
@@ -97,6 +98,8 @@ class _Step:
         runs = [spans[i : i + len(rule.old)] for i in range(len(spans) - len(rule.old) + 1)]
         runs = [run for run in runs if self._length(run[0][0], run[-1][1]) <= LONGEST]
         runs = [run for run in runs if (self._written(run) @ old).num_states()]
+        if rule.makes_term:
+            runs = [run for run in runs if self._is_term(run[0][0], run[-1][1])]
         if not rule.new:
             parted = ((run, self._probe.parts(run[0])) for run in runs)
             return _union(pynini.cross(self._written(a), self._written(b)) for a, b in parted if b)
@@ -128,6 +131,10 @@ class _Step:
                     new[kept : len(run) - kept] = [self._probe.looked_up(old[0][0], old[-1][1])]
                 pairs.append(pynini.cross(self._written(run), self._written(new)))
         return _union(pairs)
+
+    def _is_term(self, start: int, end: int) -> bool:
+        clusters = self._clusters[self._numbers[start] : self._numbers[end]]
+        return bool(terms_of(self._standard.model).get("".join(c.character for c in clusters)))
 
     def _pieces(self, run: list[Span]) -> Iterable[Span]:
         """The words that could be made of a run."""

@@ -2,6 +2,7 @@
 
 syntax            the rule file, parsed
 index, rulebook   the rules as tables, and the tests that they make of words
+word_table        the model's list of terms, which a join may ask for
 rewriter          the rules applied to a path
 lattice_rewriter  the rules applied to every path of a lattice, with `draft`, `match_finder` and
                   `determinizer`
@@ -18,6 +19,7 @@ from fstseg.errors import FstsegError, InputError, StrPath
 from fstseg.model import migration, registry
 from fstseg.model.model import Model
 from fstseg.model.siblings import sibling_of
+from fstseg.model.unpacking import part_of
 from fstseg.standard.index import RuleTables
 from fstseg.standard.rewriter import Rewriter
 from fstseg.standard.rulebook import Rulebook
@@ -26,6 +28,7 @@ from fstseg.user.trie import Trie
 
 PARTS = "standards/"
 SUFFIX = ".rules"
+ALWAYS = ("words", "coarse")  # Every model has these: its own, or else the default's.
 
 RuleFile = tuple[str, str]  # Its text, and its name for messages.
 
@@ -132,7 +135,7 @@ class Standard:
 def names_in(model: Model) -> list[str]:
     """The named standards that a model carries."""
     files = (name.removeprefix(PARTS) for name in model.parts if name.startswith(PARTS))
-    return sorted({"words", *(name.removesuffix(SUFFIX) for name in files)})
+    return sorted({*ALWAYS, *(name.removesuffix(SUFFIX) for name in files)})
 
 
 def check_standards(paths: Iterable[StrPath], model: Model) -> None:
@@ -144,7 +147,9 @@ def check_standards(paths: Iterable[StrPath], model: Model) -> None:
 
 def _named(name: str, model: Model) -> RuleFile:
     with model.reading():
-        text = bytes(model.parts.get(f"{PARTS}{name}{SUFFIX}", b"")).decode("utf-8-sig")
+        part = f"{PARTS}{name}{SUFFIX}"
+        data = model.parts.get(part, b"") if name == "words" else part_of(model.parts, part)
+        text = bytes(data).decode("utf-8-sig")
     return text, f"{name}{SUFFIX}"
 
 

@@ -9,6 +9,7 @@ from fstseg.model.lookup import machine_facts
 from fstseg.model.model import Model
 from fstseg.standard.rulebook import bucket_of, filter_of
 from fstseg.standard.syntax import STAR, Atom, Pattern, Rule, Sort, spelling
+from fstseg.standard.word_table import terms_of
 
 LENGTHS = 5  # As in `rulebook.pxd`.
 MOST_PAIRINGS = 64  # Past this many, a rule is not filed under each pair of end characters.
@@ -25,6 +26,9 @@ class RuleTables:
         self._kinds = {kind: number for number, kind in enumerate(model.kinds)}
         self._places: dict[Atom, tuple[int, int]] = {}
         self.rules, self.patterns, self.atoms, self.codes = (array("i") for _ in range(4))
+        # These are not filed. They are tried at each word where a longer term begins.
+        self.term_rules = array("i", [n for n, rule in enumerate(rules) if rule.makes_term])
+        self.terms = terms_of(model) if self.term_rules else None
 
         forced = (model.kinds[each.kind] for each in machine_facts(model.tables) if each.is_forced)
         frozen = {"user", "space", *forced}
@@ -54,12 +58,14 @@ class RuleTables:
         window = _narrowed(rule)
         ends = [self._ends(pattern) for pattern in window]
         anchor = max(range(len(window)), key=lambda i: _worth(window[i], ends[i]))
-        anchor = 0 if rule.is_paired else anchor
+        anchor = 0 if rule.is_paired else len(rule.left) if rule.makes_term else anchor
         sizes = map(len, (rule.left, rule.old, rule.right, rule.new))
-        flags = rule.opens, rule.closes, rule.is_paired
+        flags = rule.opens, rule.closes, rule.is_paired, rule.makes_term
         self.rules.extend([len(self.patterns) // 6, *sizes, *flags, anchor])
         for pattern in rule.window + rule.new:
             self._add_pattern(pattern)
+        if rule.makes_term:
+            return []
 
         before = {last for _, last in ends[anchor - 1]} if anchor else set()
         after = {first for first, _ in ends[anchor + 1]} if anchor + 1 < len(window) else set()

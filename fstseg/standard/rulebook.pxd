@@ -5,6 +5,7 @@ from fstseg.decode.structs cimport Vector, code_at
 from fstseg.user.trie cimport Trie
 from fstseg.model.layout cimport Index, lowest_bit
 from fstseg.standard.spans cimport Segment
+from fstseg.standard.word_table cimport WordTable
 
 cdef enum:
     WIDEST = 6              # Words that a rule reads: `MOST_WORDS` of the rule file.
@@ -36,6 +37,7 @@ cdef struct Rule:
     int32_t left, old, right, new
     int32_t opens, closes
     int32_t is_paired       # It reads an opening mark, any number of other words, and a closing one.
+    int32_t makes_term      # The word that it joins must be in `terms`.
     int32_t anchor          # The word, of those that it reads, by which the index finds it.
 
 cdef struct Posting:        # What the anchor must look like. A zero stands for anything.
@@ -51,6 +53,9 @@ cdef struct Change:
 cdef class Rulebook:
     cdef readonly object tables  # Keeps the memory alive.
     cdef Trie user          # The user's entries, or None. No rule makes a word that they remove.
+    cdef WordTable terms    # None unless a rule asks for them.
+    cdef const int32_t* term_rules
+    cdef Index term_rule_count
     cdef const Rule* rules
     cdef const Pattern* patterns
     cdef const Atom* atoms

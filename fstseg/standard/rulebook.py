@@ -16,6 +16,7 @@ from cython.cimports.fstseg.decode.structs import (
     WALL,
     Vector,
     code_at,
+    push,
     reserve,
 )
 from cython.cimports.fstseg.decode.window import Window
@@ -47,6 +48,7 @@ from cython.cimports.fstseg.standard.rulebook import (
     piece_end,
 )
 from cython.cimports.fstseg.standard.spans import Segment, in_class, listed, parts_of
+from cython.cimports.fstseg.standard.word_table import lengths_from
 from cython.cimports.fstseg.user.trie import REMOVED, ROOT, Trie, branch_of, fold
 from cython.cimports.libc.stdint import int32_t, uint32_t, uint64_t
 
@@ -67,6 +69,8 @@ class Rulebook:
         self.frozen, self.hashed = _data(tables.frozen), len(tables.frozen) * LENGTHS
         self.shifts, self.shift_count = _data(tables.shifts), len(tables.shifts)
         self.mask = len(tables.buckets) - self.hashed - 2
+        self.terms, self.term_rules = tables.terms, _data(tables.term_rules)
+        self.term_rule_count = len(tables.term_rules)
 
     def look_up(
         self,
@@ -79,6 +83,8 @@ class Rulebook:
         """For adjacent words, add `rule << 32 | start` for each later rule that one may anchor."""
         if count == 0:
             return 0
+        if self.term_rule_count:
+            _collect_term_rules(self, window, words, count, after, found)
         filters, hashed, mask = self.filters, self.hashed, self.mask
         buckets = cython.declare(uint32_t[4])
         seen = cython.declare(Posting)
@@ -152,7 +158,9 @@ class Rulebook:
         self, window: Window, rule: cython.pointer[cython.const[Rule]], site: Change, first: Segment
     ) -> uint64_t:
         """How the rule cuts a site, or 0. If it has new patterns, only the span matters."""
-        if rule.new:
+        if rule.makes_term:
+            site.new = lengths_from(self.terms, window, site.start) & bit(site.end - site.start)
+        elif rule.new:
             new = self.patterns + rule.patterns + rule.left + rule.old + rule.right
             site.new = _divide(self, window, new, rule.new, site.start, site.end)
         else:
@@ -233,6 +241,30 @@ def _collect(
                 & (p.rule > seen.rule)
             )
         found.size = size
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _collect_term_rules(
+    book: Rulebook,
+    window: Window,
+    words: cython.pointer[cython.const[Segment]],
+    count: Index,
+    after: Index,
+    found: cython.pointer[Vector],
+) -> cython.int:
+    """Add the rules that make terms, for each word that a longer term begins with."""
+    if after >= book.term_rules[book.term_rule_count - 1]:
+        return 0
+    for i in range(count):
+        start, length = words[i].start, min(words[i].end - words[i].start, LONGEST_WORD)
+        if lengths_from(book.terms, window, start) >> length > 1:
+            for k in range(book.term_rule_count):
+                if book.term_rules[k] > after:
+                    entry = cython.cast(cython.pointer[uint64_t], push(found, 8))
+                    entry[0] = cython.cast(uint64_t, book.term_rules[k]) << 32 | start
     return 0
 
 

@@ -4,6 +4,7 @@ version 1                              optional
 @unit = 年 月 日                        a named list; `+=` adds to one
 join  <integer> @unit                  words become one
 join  《 ** 》                          ... however many stand between two marks
+join  * * -> @terms                    ... if they spell one of the model's established terms
 split ??*们 -> * 们                     one word becomes several
 split <person>                         ... at the parts that its class marks
 move  研究生 命 -> 研究 生命 / 在 _ $     boundaries shift, in a context
@@ -19,6 +20,7 @@ from typing import NamedTuple
 from fstseg.errors import InputError
 
 VERSION = 1
+TERMS = "@terms"  # The model's own list, unless the file has one of this name.
 MOST_RULES = 20_000
 MOST_WORDS = 6  # That a rule reads, context included, and that it writes.
 MOST_CHARACTERS = 1_000_000  # In all the patterns, with their lists written out.
@@ -81,6 +83,7 @@ class Rule(NamedTuple):
     opens: bool = False  # The left context begins at whitespace or at the start of the line.
     closes: bool = False
     is_paired: bool = False  # The window is a mark, any number of other words, and a mark.
+    makes_term: bool = False  # The joined word must be one of the model's terms.
     file: str = ""
     line: int = 0
     source: str = ""
@@ -173,8 +176,9 @@ def _rule(terms: list[str], lists: dict[str, list[str]]) -> Rule:
     opens, closes = left[:1] == ["^"], right[-1:] == ["$"]
     left, right = left[opens:], right[: len(right) - closes]
 
+    makes_term = verb == "join" and new == [TERMS] and TERMS not in lists
     if verb == "join":
-        new = ["*"] if new is None else new
+        new = ["*"] if new is None or makes_term else new
         fits, example = len(old) > 1 and len(new) == 1, "join 北京 大学"
     elif verb == "split":
         fits, example = len(old) == 1 and (new is None or len(new) > 1), "split 都是 -> 都 是"
@@ -193,7 +197,7 @@ def _rule(terms: list[str], lists: dict[str, list[str]]) -> Rule:
         raise _MistakeError("after ->, all the words but one need a fixed length, such as ?? or 们")
     if not rule.new and spelling(rule.old):
         raise _MistakeError(f"say where to cut this word, as in `{example}`")
-    return rule
+    return rule._replace(makes_term=makes_term)
 
 
 def _paired_rule(terms: list[str], lists: dict[str, list[str]]) -> Rule:
@@ -263,6 +267,8 @@ def _choices(text: str, lists: dict[str, list[str]]) -> tuple[str, ...]:
     for word in dict.fromkeys(_CHOICE.findall(text)):
         if word in lists:
             choices.update(dict.fromkeys(lists[word]))
+        elif word == TERMS:
+            raise _MistakeError(f"the model's {TERMS} only test a join: `join * * -> {TERMS}`")
         elif word[0] == "@":
             raise _MistakeError(f"there is no list {word}; define it first: `{word} = words`")
         elif _SPECIAL.search(re.sub(r"\\.", "", word)):

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from fstseg.annotate.annotator import part_of
 from fstseg.annotate.profiles import Profiler
 from fstseg.annotate.word_classes import WordClasses
 from fstseg.decode import methods
@@ -10,6 +9,7 @@ from fstseg.model import taggers
 from fstseg.model.model import Model
 from fstseg.model.parameters import Parameters
 from fstseg.model.taggers import TaggerWeights
+from fstseg.model.unpacking import part_of
 from fstseg.pipeline import Pipeline
 from fstseg.standard import Standard
 
