@@ -18,9 +18,10 @@ from fstseg.errors import FstsegError
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Iterable
+    from collections.abc import Iterable, Mapping
 
     from fstseg.annotate.tokens import Token
+    from fstseg.errors import StrPath
     from fstseg.lattice import Lattice
     from fstseg.segmenter import Segmenter
 
@@ -34,6 +35,7 @@ __all__ = [
     "cut_batch",
     "cut_for_search",
     "entities",
+    "keywords",
     "tokenize",
 ]
 
@@ -88,3 +90,14 @@ def tokenize(text: str) -> list[Token]:
 def entities(text: str) -> list[Token]:
     """Whole names and factoids."""
     return _default().entities(text)
+
+
+def keywords(
+    text: str,
+    top: int | None = 10,
+    *,
+    idf: StrPath | Mapping[str, float] | None = None,
+    stop_words: StrPath | Iterable[str] | None = None,
+) -> list[tuple[str, float]]:
+    """The terms and noun phrases that best sum up a text, with their weights, the best first."""
+    return _default().keywords(text, top, idf=idf, stop_words=stop_words)

@@ -132,6 +132,11 @@ class Pipeline:
         path = self.path(text)
         return self.annotator.annotate(_plain(text), path, by_line)
 
+    def tag(self, text: object) -> Annotations:
+        """The parts of speech of the text's words."""
+        path = self.path(text)
+        return self.annotator.tag(_plain(text), path)
+
     def tokenize(self, text: object, constraints: bytes | None = None) -> list:
         job = self._run(text, constraints, ENDS | PATH)
         words = words_of(cython.cast(str, text), _ends(job), job.ends.size)

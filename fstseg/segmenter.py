@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import functools
 import os
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from fstseg import parallel
@@ -148,6 +148,24 @@ class Segmenter:
     def tokenize_for_search(self, text: str) -> list[Token]:
         """The terms of `cut_for_search`, with their offsets."""
         return self.pipeline.tokenize_for_search(text)
+
+    def keywords(
+        self,
+        text: str,
+        top: int | None = 10,
+        *,
+        idf: StrPath | Mapping[str, float] | None = None,
+        stop_words: StrPath | Iterable[str] | None = None,
+    ) -> list[tuple[str, float]]:
+        """The `top` terms and noun phrases that best sum up a text, with their weights.
+
+        `idf` takes the place of the model's, and `stop_words` add to its own. Either may be a file.
+        """
+        from fstseg.terms.keywords import Ranker
+
+        return Ranker(self.given_model, idf, stop_words).keywords(
+            self.entity_pipeline.tag(text), top
+        )
 
     def lattice(
         self,

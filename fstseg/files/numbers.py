@@ -33,13 +33,18 @@ def read_number(field: str, separator: str) -> float:
 
 def read_costs(path: StrPath) -> Iterator[tuple[str, float]]:
     """The rows of a grammar's list: a word and its cost, which is 0 if there is none."""
-    wanted = "its cost as a number"
+    wanted = "its cost as a number or nothing"
     return _read_list(path, lambda cell, separator: read_number(cell or "0", separator), wanted)
 
 
 def read_pairs(path: StrPath) -> Iterator[tuple[str, str]]:
     """The rows of a grammar's list of two columns: a word, and a text that may be empty."""
-    return _read_list(path, lambda cell, _: cell, "its text")
+    return _read_list(path, lambda cell, _: cell, "its text or nothing")
+
+
+def read_idf_rows(path: StrPath) -> Iterator[tuple[str, float]]:
+    """The rows of a file such as jieba's `idf.txt`."""
+    return _read_list(path, read_number, "its IDF as a number")
 
 
 def _read_list(
@@ -63,5 +68,5 @@ def _read_list(
             if word and not word.startswith("#"):
                 yield word, read_cell(second, sheet.separator)
         except (csv.Error, ValueError):
-            problem = f"write a word and then, after a tab, {wanted} or nothing"
+            problem = f"write a word and then, after a tab, {wanted}"
             raise InputError(path, number, problem) from None

@@ -1,1 +1,7 @@
-"""Terms for a search index."""
+"""Terms for a search index, and keywords.
+
+rivals     the terms that an index needs beside the best path
+keywords   the keywords of a text, with `phrases`, which finds and weighs the candidates
+usage      the IDF and the usual flag of common words
+selection  which tokens an index keeps
+"""

@@ -21,6 +21,10 @@ from fstseg.model.model import Model
 from fstseg.user.matching import LONGEST_WORD, ROLES, UserWords
 from fstseg.user.trie import Alphabet, Trie
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fstseg.files.dictionary import Entry
+
 # An entry as plain data: its pieces, count, tag, and whether it is forced. A word is one piece.
 Row = tuple[Sequence[str], float | None, str | None, bool]
 
@@ -62,9 +66,13 @@ class UserDictionary:
         """Add the entries of a file: all of them or, if it has a mistake, none."""
         from fstseg.files.dictionary import read_dictionary
 
+        self.add_entries(read_dictionary(path, encoding, LONGEST_WORD))
+
+    def add_entries(self, entries: Iterable[Entry]) -> None:
+        """Those that `read_dictionary` gives: all of them or, if it raises an error, none."""
         with writing:
             draft = self._trie.copy()
-            for word, count, tag, forced, pieces in read_dictionary(path, encoding, LONGEST_WORD):
+            for word, count, tag, forced, pieces in entries:
                 if pieces:
                     _put_split(draft, pieces)
                 else:

@@ -1,0 +1,131 @@
+"""The keywords of a text, with the model's IDF and stop words or a user's own."""
+
+from __future__ import annotations
+
+import functools
+import os
+import re
+import sys
+from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from typing import TypeVar
+
+from fstseg.annotate.annotations import Annotations
+from fstseg.annotate.annotator import tags_of
+from fstseg.errors import FstsegError, InputError, StrPath
+from fstseg.model.model import Model
+from fstseg.model.unpacking import once_a_model
+from fstseg.standard.word_table import terms_of
+from fstseg.terms import phrases
+from fstseg.terms.usage import usage_of
+from fstseg.text.kinds import FIXED_KINDS
+
+T = TypeVar("T")
+
+NEVER_KEYWORDS = ("url", "email", "ip", "mention", "emoji", "emoticon")
+_CELL = re.compile(r'[^\s,，;；、"]+')
+
+
+class Ranker:
+    """Ranks the candidates of tagged texts. Threads may share one.
+
+    idf         a file or a mapping, in place of the model's. Words that it lacks have its median.
+    stop_words  a file or a collection, beside the model's
+
+    Either is asked for a word as it is written, and then folded: in lower case and Simplified.
+    """
+
+    def __init__(
+        self,
+        model: Model,
+        idf: StrPath | Mapping[str, float] | None = None,
+        stop_words: StrPath | Iterable[str] | None = None,
+        median: float | None = None,
+    ) -> None:
+        self._terms, self._usage, self._roles = terms_of(model), usage_of(model), _roles(model)
+        self._folding = model.folding
+        if isinstance(idf, str | os.PathLike):
+            idf, median = _read_once(read_idf, idf, model)
+        if isinstance(stop_words, str | os.PathLike):
+            stop_words = _read_once(read_stop_words, stop_words, model)
+        self._idf = None if idf is self._usage else idf
+        self._median = median or (
+            median_of(self._idf.values()) if self._idf else self._usage.median
+        )
+        self._stop_words: Container[str] = (
+            stop_words if isinstance(stop_words, set | frozenset) else set(stop_words or ())
+        )
+
+    def keywords(self, tagged: Annotations, count: int | None) -> list[tuple[str, float]]:
+        if count is not None and count < 0:
+            raise FstsegError(f"the number of keywords must be 0 or more, or None, not {count}")
+        is_stop_word = self.is_stop_word if self._stop_words else None
+        idf = self._own_idf if self._idf else None
+        found = phrases.Phrases(
+            tagged, *self._roles, self._terms, self._usage, is_stop_word, idf, self._median
+        )
+        return found.best(sys.maxsize if count is None else count, is_stop_word)
+
+    def is_stop_word(self, word: str) -> bool:
+        """Whether it is one of the user's."""
+        return word in self._stop_words or word.translate(self._folding) in self._stop_words
+
+    def idf_of(self, word: str) -> float:
+        if self._idf:
+            return self._own_idf(word) or self._median
+        return self._usage.get(word, self._usage.rarest)
+
+    def _own_idf(self, word: str) -> float:
+        """0 for a word that is not listed, and so a little more for one that is listed at 0."""
+        assert self._idf is not None
+        idf = self._idf.get(word)
+        idf = self._idf.get(word.translate(self._folding)) if idf is None else idf
+        return 0 if idf is None else max(idf, 1e-9)
+
+
+def read_idf(path: StrPath, model: Model) -> tuple[dict[str, float], float]:
+    """The rows of a word and its IDF, each under its folded spelling too, and their median."""
+    from fstseg.files.lines import name_of
+    from fstseg.files.numbers import read_idf_rows
+
+    idf = dict(read_idf_rows(path))
+    if not idf:
+        raise InputError(name_of(path), None, "is empty; write a word and its IDF on each line")
+    return {w.translate(model.folding): n for w, n in idf.items()} | idf, median_of(idf.values())
+
+
+def read_stop_words(path: StrPath, model: Model) -> set[str]:
+    """Each line and each of its cells, as written and folded. Such lists hold # and other signs."""
+    from fstseg.files.lines import read_lines
+
+    lines = (line.strip() for line in read_lines(path))
+    words = {word for line in lines for word in [line, *_CELL.findall(line)]} - {""}
+    return words | {word.translate(model.folding) for word in words}
+
+
+def median_of(numbers: Collection[float]) -> float:
+    return sorted(numbers)[len(numbers) // 2]
+
+
+def _read_once(read: Callable[[StrPath, Model], T], path: StrPath, model: Model) -> T:
+    """A file that is named for one text after another is read again only when it has changed."""
+    if not os.path.isfile(path):
+        return read(path, model)
+    status = os.stat(path)
+    return _read(read, os.fspath(path), model, (status.st_ino, status.st_size, status.st_mtime_ns))
+
+
+@functools.lru_cache(maxsize=4)
+def _read(read: Callable[[StrPath, Model], T], path: str, model: Model, _version: object) -> T:
+    return read(path, model)
+
+
+@once_a_model
+def _roles(model: Model) -> tuple[bytes, bytes]:
+    """What `Phrases` needs to know of the tagger's labels, and of the model's kinds."""
+    tags, roles = tags_of(model), phrases.ROLES
+    by_label = (
+        roles.get(fine, roles.get(pos, 0)) for fine, pos in zip(tags.xpos, tags.pos, strict=True)
+    )
+    limits = dict.fromkeys(NEVER_KEYWORDS, phrases.NEVER)
+    limits |= dict.fromkeys([*FIXED_KINDS, "code"], phrases.ANY_SHAPE)
+    return bytes(by_label), bytes(limits.get(kind, phrases.NO_NUMBER) for kind in model.kinds)
