@@ -7,7 +7,7 @@
 PYTHON ?= python3
 DATA ?= data
 CORPUS ?= build/corpus
-BENCHMARKS ?= accuracy encodings lattices lattice_speed tagger search standards user_words export raw_text speed commands scale
+BENCHMARKS ?= accuracy encodings lattices lattice_speed tagger search jieba_interface standards user_words export raw_text speed commands scale
 FUZZ_SECONDS ?= 600
 CHECKED := .build/checked
 BIN := .venv/bin
