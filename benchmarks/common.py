@@ -7,6 +7,7 @@ from pathlib import Path
 from fstseg.evaluate import Score, score
 from fstseg.files.corpus import read_corpus
 from fstseg.files.dictionary import read_dictionary
+from fstseg.files.lines import read_lines
 
 Corpus = list[list[str]]
 
@@ -36,6 +37,12 @@ def corpus(path: Path) -> Corpus:
 
 def five_sets(data: Path) -> dict[str, Corpus]:
     return {name: corpus(data / path) for name, path in TEST_SETS.items()}
+
+
+def abstracts(data: Path) -> list[tuple[str, set[str]]]:
+    """Those of papers, each with its authors' keywords."""
+    rows = (line.split("\t") for line in read_lines(data / "open/keywords/csl_dev.tsv.xz"))
+    return [(text, set(keywords.split("_"))) for text, keywords in rows]
 
 
 def word_set(path: Path) -> set[str]:

@@ -26,7 +26,6 @@ from benchmarks.speed import compare, each
 from fstseg.files.lines import read_lines
 
 TAGGED, HELD_OUT = "research/pku_tagged/199801.txt.xz", 2000
-ABSTRACTS = "open/keywords/csl_dev.tsv.xz"
 TOP = 5
 
 Tagged = Sequence[tuple[str, str]]
@@ -59,13 +58,8 @@ def flags(data: Path, is_dev: bool) -> None:
     common.print_table(["Word and flag", "F", "jieba's"], [row])
 
 
-def abstracts(data: Path) -> list[tuple[str, set[object]]]:
-    rows = (line.split("\t") for line in read_lines(data / ABSTRACTS))
-    return [(text, set(keywords.split("_"))) for text, keywords in rows]
-
-
 def keywords(data: Path, is_dev: bool) -> None:
-    rows = abstracts(data)
+    rows = common.abstracts(data)
     sets = {"Odd lines, for tuning": rows[::2]}
     if not is_dev:
         untitled = [(text.rpartition(" ")[0] or text, gold) for text, gold in rows]
@@ -91,7 +85,7 @@ def keywords(data: Path, is_dev: bool) -> None:
 
 def speed(data: Path, _is_dev: bool) -> None:
     news = common.unspaced(common.corpus(data / common.TEST_SETS["PKU"]))
-    texts, peer = [text for text, _ in abstracts(data)][:100], rjieba.Jieba()
+    texts, peer = [text for text, _ in common.abstracts(data)][:100], rjieba.Jieba()
 
     def rows() -> Iterator[list[str]]:
         yield compare("`lcut`", each(ours.lcut), "rjieba", each(peer.cut), news)

@@ -9,6 +9,7 @@ A long text goes through the first two a window at a time, so that their memory 
 """
 
 import functools
+from collections.abc import Callable
 
 import cython
 from cython.cimports.fstseg.annotate.annotations import Annotations
@@ -23,6 +24,7 @@ from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import USER_KIND, USER_LABEL, Index
 from cython.cimports.fstseg.standard.lattice_rewriter import LatticeRewriter
 from cython.cimports.fstseg.standard.rewriter import Rewriter
+from cython.cimports.fstseg.standard.word_table import WordTable
 from cython.cimports.fstseg.terms.rivals import Term, append_terms
 from cython.cimports.libc.stdint import int64_t, uint8_t
 
@@ -57,6 +59,7 @@ class _Job:
     path: Path  # Through the whole text.
     spaced: Vector  # Of bytes.
     terms: Vector
+    established: WordTable  # For `terms`, or None if those are to be every listed word.
     arcs: Vector
 
     def __dealloc__(self) -> None:
@@ -68,7 +71,9 @@ class _Job:
 
 @cython.cclass
 class Pipeline:
-    """A pipeline never changes, so threads share one. Tokens need an `annotator`.
+    """A pipeline never changes, so threads share one.
+
+    Tokens need an `annotator`, and search terms a function that gives the `established` ones.
 
     Where a method takes `constraints`, they are the gates of `decode.constraints`, or None.
     """
@@ -76,14 +81,20 @@ class Pipeline:
     decoder = cython.declare(Decoder, visibility="readonly")
     rewriter = cython.declare(Rewriter, visibility="readonly")
     annotator = cython.declare(object, visibility="readonly")
+    established = cython.declare(object, visibility="readonly")
     idle: _Job  # The one that was used last; the others wait in `spare`.
     spare: list
     path_tables = cython.declare(object, visibility="readonly")  # Those that annotation reads.
 
     def __init__(
-        self, decoder: Decoder, rewriter: Rewriter | None = None, annotator: Annotator | None = None
+        self,
+        decoder: Decoder,
+        rewriter: Rewriter | None = None,
+        annotator: Annotator | None = None,
+        established: Callable[[], WordTable] | None = None,
     ) -> None:
         self.decoder, self.rewriter, self.annotator, self.spare = decoder, rewriter, annotator, []
+        self.established = established
         self.path_tables = decoder.tables if annotator is None else annotator.tables
 
     def cut(self, text: object, constraints: bytes | None = None) -> list:
@@ -205,6 +216,8 @@ class Pipeline:
         if wanted & TERMS and self.decoder.maxmatch is not None:
             raise FstsegError("maximum matching weighs no paths, so it cannot search; use unigram")
         job = self._start(text, constraints)
+        if wanted & TERMS:
+            job.established = None if wanted & EVERY_WORD else self.established()
         if wanted & PATH:
             job.path = Path(Window(self.path_tables))
         if job.text.length < SHORTEST_UNLOCKED:
@@ -268,7 +281,7 @@ def _run_window(pipeline: Pipeline, job: _Job, start: Index, wanted: cython.int)
     if pipeline.rewriter is not None:
         pipeline.rewriter.rewrite(job.worker.path, cython.address(job.worker.scratch))
     if wanted & TERMS:
-        append_terms(job.worker, job.ends.size, wanted & EVERY_WORD, cython.address(job.terms))
+        append_terms(job.worker, job.established, job.ends.size, cython.address(job.terms))
     if wanted & SPACED:
         write_spaced(job.worker.path, cython.address(job.spaced))
     if wanted & PATH:

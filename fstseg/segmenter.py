@@ -22,6 +22,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from fstseg.lattice import Lattice
     from fstseg.standard import Standard
+    from fstseg.standard.word_table import WordTable
     from fstseg.user import UserDictionary
 
 ENGINES = ("decoder", "openfst")
@@ -41,6 +42,16 @@ def _lattice_of(pipeline: Pipeline, text: str, beam: float, gates: bytes | None)
     arcs, best, annotate = pipeline.arcs_with_kinds(text, beam, gates)
     kinds = pipeline.annotator.kinds
     return Lattice.from_search(str.__str__(text), arcs, best, kinds, gates, annotate)
+
+
+def _terms_on_demand(model: Model) -> Callable[[], WordTable]:
+    @functools.cache
+    def terms() -> WordTable:
+        from fstseg.standard.word_table import terms_of
+
+        return terms_of(model)
+
+    return terms
 
 
 class Options(NamedTuple):
@@ -272,7 +283,9 @@ class Segmenter:
 
             return ReferencePipeline(model, method, scoring, standard, annotator)
         decoder = methods.decoder_for(model, method, scoring)
-        return Pipeline(decoder, standard and standard.rewriter(), annotator)
+        return Pipeline(
+            decoder, standard and standard.rewriter(), annotator, _terms_on_demand(model)
+        )
 
     def _with_user(self, plain: Pipeline, standard: Standard | None) -> Pipeline:
         if self.user is None:
@@ -282,6 +295,7 @@ class Segmenter:
             plain.decoder.with_overlay(words),
             standard and standard.rewriter(words.removals),
             plain.annotator.with_user_words(words.tag_of, words.size),
+            plain.established,
         )
 
     def _lock(self) -> contextlib.AbstractContextManager[object]:

@@ -201,7 +201,7 @@ class Tokenizer:
         made_from, listed_only = vars(self).get("_listed_only", (None, None))
         if made_from is not usual:
             decoder = _listed_only(self.segmenter.model).with_overlay(usual.decoder.overlay)
-            listed_only = Pipeline(decoder, usual.rewriter, usual.annotator)
+            listed_only = Pipeline(decoder, usual.rewriter, usual.annotator, usual.established)
             vars(self)["_listed_only"] = usual, listed_only
         return listed_only
 

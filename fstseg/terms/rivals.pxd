@@ -3,6 +3,7 @@ from libc.stdint cimport int32_t
 from fstseg.decode.worker cimport Worker
 from fstseg.decode.structs cimport Vector
 from fstseg.model.layout cimport Index
+from fstseg.standard.word_table cimport WordTable
 
 
 cdef struct Term:           # A word for a search index that is not on the best path.
@@ -10,4 +11,4 @@ cdef struct Term:           # A word for a search index that is not on the best 
     Index before            # The number of the token that it goes in front of.
     int32_t kind
 
-cdef int append_terms(Worker worker, Index first_token, bint every_word, Vector* terms) except -1 nogil
+cdef int append_terms(Worker worker, WordTable established, Index first_token, Vector* terms) except -1 nogil

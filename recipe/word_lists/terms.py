@@ -6,7 +6,7 @@ for a title, that it is a compound of common nouns.
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from fstseg.model.word_lists import TERM_KINDS
 from fstseg.segmenter import Segmenter
@@ -23,13 +23,30 @@ KIND_OF_NAME = {"LOC": "place", "ORG": "organization", "ns": "place", "nt": "org
 
 def choose(lists: Witnesses, text: Evidence, segmenter: Segmenter) -> dict[str, int]:
     """Each term, with the number of its kind. One that the model always has whole is left out."""
-    strings = list(lists.votes)
+    cuts = dict(zip(lists.votes, segmenter.cut_batch(lists.votes), strict=True))
     kinds = {
         word: _kind(word, pieces, lists, text)
-        for word, pieces in zip(strings, segmenter.cut_batch(strings), strict=True)
+        for word, pieces in cuts.items()
         if 1 < len(pieces) <= MOST_WORDS or word in text.uses
     }
-    return {word: 1 + TERM_KINDS.index(kind) for word, kind in kinds.items() if kind}
+    return {
+        word: 1 + TERM_KINDS.index(kind)
+        for word, kind in kinds.items()
+        if kind and not _is_address(word, cuts[word], kinds, lists, text)
+    }
+
+
+def _is_address(
+    word: str,
+    pieces: Sequence[str],
+    kinds: Mapping[str, str | None],
+    lists: Witnesses,
+    text: Evidence,
+) -> bool:
+    """Whether it only says where an organization is, as 北京清华大学 does."""
+    is_place_and_name = len(pieces) > 2 and all(text.is_usually(p, ["NNP"]) for p in pieces[:2])
+    is_listed = word in lists.lists["cedict"] or word in lists.lists["jieba"]
+    return is_place_and_name and not is_listed and kinds.get("".join(pieces[1:])) == "organization"
 
 
 def _kind(word: str, pieces: Sequence[str], lists: Witnesses, text: Evidence) -> str | None:
