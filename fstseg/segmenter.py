@@ -174,9 +174,8 @@ class Segmenter:
         """
         from fstseg.terms.keywords import Ranker
 
-        return Ranker(self.given_model, idf, stop_words).keywords(
-            self.entity_pipeline.tag(text), top
-        )
+        ranker, pipeline = Ranker(self.given_model, idf, stop_words), self.entity_pipeline
+        return ranker.keywords(pipeline.tag(text), top, pipeline.decoder.overlay)
 
     def lattice(
         self,

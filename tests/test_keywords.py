@@ -63,6 +63,13 @@ def test_a_user_word_is_a_keyword():
     assert words("我们坐3号线", 1, segmenter) == ["3号线"]
 
 
+def test_a_removed_or_split_word_is_no_keyword():
+    segmenter = fstseg.Segmenter()
+    segmenter.remove_word("人工智能")
+    segmenter.add_split("知识", "产权")
+    assert set(words("人工智能，知识产权", None, segmenter)) == {"人工", "智能", "知识", "产权"}
+
+
 def test_own_stop_words_hold_in_either_script(tmp_path):
     (tmp_path / "stop").write_bytes("病歷\r\n\r\n醫生\r\n".encode("utf-8-sig"))
     assert "医生" in words(ARTICLE)

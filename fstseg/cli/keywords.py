@@ -57,10 +57,10 @@ def command(
     """
     options.require_one_stdin(*files, *user_dict, idf, stop_words)
     segmenter = Segmenter(model, user_dict=user_dict)
-    ranker = Ranker(segmenter.model, idf, stop_words)
+    ranker, pipeline = Ranker(segmenter.model, idf, stop_words), segmenter.pipeline
 
     def keywords(text: str) -> Keywords:
-        return ranker.keywords(segmenter.pipeline.tag(text), top)
+        return ranker.keywords(pipeline.tag(text), top, pipeline.decoder.overlay)
 
     def of_line(number: int, line: str) -> bytes:
         if format_ == "jsonl":

@@ -19,6 +19,10 @@ from fstseg.terms import phrases
 from fstseg.terms.usage import usage_of
 from fstseg.text.kinds import FIXED_KINDS
 
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from fstseg.user.matching import UserWords
+
 T = TypeVar("T")
 
 NEVER_KEYWORDS = ("url", "email", "ip", "mention", "emoji", "emoticon")
@@ -55,7 +59,10 @@ class Ranker:
             stop_words if isinstance(stop_words, set | frozenset) else set(stop_words or ())
         )
 
-    def keywords(self, tagged: Annotations, count: int | None) -> list[tuple[str, float]]:
+    def keywords(
+        self, tagged: Annotations, count: int | None, user: UserWords | None
+    ) -> list[tuple[str, float]]:
+        """No keyword is one that the user has removed or split."""
         if count is not None and count < 0:
             raise FstsegError(f"the number of keywords must be 0 or more, or None, not {count}")
         is_stop_word = self.is_stop_word if self._stop_words else None
@@ -63,7 +70,8 @@ class Ranker:
         found = phrases.Phrases(
             tagged, *self._roles, self._terms, self._usage, is_stop_word, idf, self._median
         )
-        return found.best(sys.maxsize if count is None else count, is_stop_word)
+        tests = [test for test in (is_stop_word, user and user.trie.refuses) if test]
+        return found.best(sys.maxsize if count is None else count, tests)
 
     def is_stop_word(self, word: str) -> bool:
         """Whether it is one of the user's."""

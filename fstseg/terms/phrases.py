@@ -131,7 +131,7 @@ class Phrases:
         release(cython.address(self.buckets))
         release(cython.address(self.heap))
 
-    def best(self, count: Index, is_stop_word: Callable[[str], bool] | None) -> list:
+    def best(self, count: Index, barring: list[Callable[[str], bool]]) -> list:
         """Each as it is first spelled, with its weight. Of two that tie, the earlier comes first.
 
         A mention no longer counts once it is a piece of one that was given. So weights only fall,
@@ -148,7 +148,7 @@ class Phrases:
             elif weight > 0:
                 first = self.mention(self.phrase(number).first)[0]
                 spelling = self.spelling(first.first, first.last)
-                if not (is_stop_word and is_stop_word(spelling)):
+                if True not in [bars(spelling) for bars in barring]:
                     _take(self, number)
                     keywords.append((spelling, weight))
         return keywords

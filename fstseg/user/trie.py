@@ -111,12 +111,11 @@ class Trie:
         return 0
 
     def tag_of(self, word: str) -> int:
-        node: uint32_t = ROOT
-        tag: uint32_t = 0
-        for character in word:
-            branch = branch_of(self.shards, node, fold(self.alphabet.changes, ord(character)))
-            node, tag = branch.node, branch.tag
-        return tag
+        return _last_branch(self, word).tag
+
+    def refuses(self, word: str) -> bool:
+        """Whether the word was removed or split."""
+        return _last_branch(self, word).role in (REMOVED, SPLIT)
 
     def entries(self) -> Iterator[tuple]:
         """What `put` would take to make this trie again, in the order of first mention."""
@@ -145,6 +144,17 @@ def _add_opening(
 ) -> cython.void:
     opening = opening_of(first, second, third)
     alphabet.openings[opening >> 64 - OPENING_BITS] |= bits_of(opening)
+
+
+@cython.cfunc
+def _last_branch(trie: Trie, word: str) -> Branch:
+    """An empty one if no entry begins with the word."""
+    node: uint32_t = ROOT
+    branch: Branch = NO_BRANCH
+    for character in word:
+        branch = branch_of(trie.shards, node, fold(trie.alphabet.changes, ord(character)))[0]
+        node = branch.node
+    return branch
 
 
 @cython.cfunc

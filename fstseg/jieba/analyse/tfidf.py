@@ -76,8 +76,9 @@ class TFIDF(KeywordExtractor):
         segmenter, idf = self.tokenizer.segmenter, vars(self).get("idf_freq")
         ranker = Ranker(segmenter.model, idf, self.stop_words, self.median_idf)
         if not allowPOS:
-            tagged = segmenter.entity_pipeline.tag(strdecode(sentence))
-            found = ranker.keywords(tagged, topK if topK and topK > 0 else None)[: topK or None]
+            pipeline, count = segmenter.entity_pipeline, topK if topK and topK > 0 else None
+            tagged = pipeline.tag(strdecode(sentence))
+            found = ranker.keywords(tagged, count, pipeline.decoder.overlay)[: topK or None]
             return found if withWeight else [word for word, _ in found]
         words = [each for each in self.candidates(sentence, frozenset(allowPOS)) if each]
         counts = Counter(each if withFlag else each.word for each in words)
