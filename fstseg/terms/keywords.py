@@ -14,9 +14,9 @@ from fstseg.annotate.annotator import tags_of
 from fstseg.errors import FstsegError, InputError, StrPath
 from fstseg.model.model import Model
 from fstseg.model.unpacking import once_a_model
-from fstseg.standard.word_table import terms_of
+from fstseg.standard.word_table import WordTable, terms_of
 from fstseg.terms import phrases
-from fstseg.terms.usage import usage_of
+from fstseg.terms.usage import Usage, usage_of
 from fstseg.text.kinds import FIXED_KINDS
 
 TYPE_CHECKING = False
@@ -45,13 +45,13 @@ class Ranker:
         stop_words: StrPath | Iterable[str] | None = None,
         median: float | None = None,
     ) -> None:
-        self._terms, self._usage, self._roles = terms_of(model), usage_of(model), _roles(model)
+        self._terms, self._usage, self._roles, self._kinds = _tables(model)
         self._folding = model.folding
         if isinstance(idf, str | os.PathLike):
             idf, median = _read_once(read_idf, idf, model)
         if isinstance(stop_words, str | os.PathLike):
             stop_words = _read_once(read_stop_words, stop_words, model)
-        self._idf = None if idf is self._usage else idf
+        self._idf = idf
         self._median = median or (
             median_of(self._idf.values()) if self._idf else self._usage.median
         )
@@ -68,7 +68,14 @@ class Ranker:
         is_stop_word = self.is_stop_word if self._stop_words else None
         idf = self._own_idf if self._idf else None
         found = phrases.Phrases(
-            tagged, *self._roles, self._terms, self._usage, is_stop_word, idf, self._median
+            tagged,
+            self._roles,
+            self._kinds,
+            self._terms,
+            self._usage,
+            is_stop_word,
+            idf,
+            self._median,
         )
         tests = [test for test in (is_stop_word, user and user.trie.refuses) if test]
         return found.best(sys.maxsize if count is None else count, tests)
@@ -128,12 +135,13 @@ def _read(read: Callable[[StrPath, Model], T], path: str, model: Model, _version
 
 
 @once_a_model
-def _roles(model: Model) -> tuple[bytes, bytes]:
-    """What `Phrases` needs to know of the tagger's labels, and of the model's kinds."""
+def _tables(model: Model) -> tuple[WordTable, Usage, bytes, bytes]:
+    """The lists, and what `Phrases` needs to know of the tagger's labels and the model's kinds."""
     tags, roles = tags_of(model), phrases.ROLES
     by_label = (
         roles.get(fine, roles.get(pos, 0)) for fine, pos in zip(tags.xpos, tags.pos, strict=True)
     )
     limits = dict.fromkeys(NEVER_KEYWORDS, phrases.NEVER)
     limits |= dict.fromkeys([*FIXED_KINDS, "code"], phrases.ANY_SHAPE)
-    return bytes(by_label), bytes(limits.get(kind, phrases.NO_NUMBER) for kind in model.kinds)
+    by_kind = (limits.get(kind, phrases.NO_NUMBER) for kind in model.kinds)
+    return terms_of(model), usage_of(model), bytes(by_label), bytes(by_kind)

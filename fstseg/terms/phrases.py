@@ -32,6 +32,7 @@ from cython.cimports.fstseg.standard.heap import heap_push, least_major, pop_min
 from cython.cimports.fstseg.standard.word_table import (
     WordTable,
     extended,
+    filter_word,
     folded_at,
     home_of,
     key_of,
@@ -148,7 +149,7 @@ class Phrases:
             elif weight > 0:
                 first = self.mention(self.phrase(number).first)[0]
                 spelling = self.spelling(first.first, first.last)
-                if True not in [bars(spelling) for bars in barring]:
+                if not (barring and any(bars(spelling) for bars in barring)):
                     _take(self, number)
                     keywords.append((spelling, weight))
         return keywords
@@ -255,6 +256,8 @@ def _is_mark(p: Phrases, i: Index, marks: str) -> cython.bint:
 def _mark_terms(p: Phrases) -> None:
     words = p.path.words
     for first in range(p.path.size):
+        prefetch(filter_word(p.terms, p.path.window.symbols + words[first].start))
+    for first in range(p.path.size):
         p.items[first].term_lengths = lengths_from(p.terms, p.path.window, words[first].start)
         last: Index = first + 1
         while p.items[first].term_lengths and last < min(first + MOST_IN_TERM, p.path.size):
@@ -312,14 +315,21 @@ def _bucket_of(p: Phrases, key: uint64_t) -> cython.pointer[int32_t]:
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(check=False)
+def _beside(neighbour: cython.pointer[Item]) -> cython.double:
+    if neighbour.role < NOUN:
+        return 1
+    return JOINED * BESIDE_SINGLE if neighbour.is_single else JOINED
+
+
+@cython.cfunc
 def _add_mention(
     p: Phrases, phrase: cython.pointer[Phrase], first: Index, last: Index, is_term: cython.bint
 ) -> None:
     items = p.items
     share: cython.double = 1 + cython.cast(cython.double, EARLY) / (EARLY + first)
-    for side in (first - 1, last + 1):
-        if items[side].role >= NOUN:
-            share *= JOINED * (BESIDE_SINGLE if items[side].is_single else 1)
+    share *= _beside(items + first - 1) * _beside(items + last + 1)
     if items[first - 1].is_in_term or items[last].is_in_term:
         share *= IN_TERM
     if not is_term:
