@@ -1,12 +1,11 @@
 # make             the environment, the kernels, and grammars/ compiled into build/
 # make demo        segment a sample, and export its lattices
 # make test, lint, lowest   the checks that CI runs
-# make bench, reproduce, readers, translate, model   these need DATA=folder; see docs/data.md
+# make bench, reproduce, readers, translate, labels, model   these need DATA=folder; see docs/data.md
 # make fuzz        fuzz the parsers and kernels under AddressSanitizer
 
 PYTHON ?= python3
 DATA ?= data
-CORPUS ?= build/corpus
 BENCHMARKS ?= accuracy encodings lattices lattice_speed tagger search jieba_interface standards user_words export raw_text speed commands scale
 FUZZ_SECONDS ?= 600
 CHECKED := .build/checked
@@ -20,7 +19,7 @@ found = $(shell find $(1) -name __pycache__ -prune -o -print)
 KERNELS := $(shell grep -rl --include='*.py' '^. cython:' fstseg; find fstseg -name '*.pxd')
 COMPILER := $(wildcard fstseg/model/*.py fstseg/model/pack/*.py fstseg/fst/*.py fstseg/fst/templates/* fstseg/text/*.py fstseg/files/*.py)
 
-.PHONY: all demo test lint lowest bench reproduce readers translate fuzz model clean
+.PHONY: all demo test lint lowest bench reproduce readers translate fuzz labels model clean
 .DELETE_ON_ERROR:
 
 all: $(MODEL)
@@ -78,17 +77,17 @@ reproduce readers: $(MODEL) .venv/group-bench
 translate: $(MODEL) .venv/group-translate
 	$(BIN)/python -m examples.translate $(DATA)
 
-# The teacher's labels are kept in CORPUS, so only the first run takes an hour or more.
-model: .venv/kernels .venv/group-teacher
+# Only for the genres that DATA/open/labelled lacks. It wants a GPU.
+labels: .venv/kernels .venv/group-teacher
+	$(BIN)/python -m recipe.teacher $(DATA)
+
+model: .venv/kernels
 	$(BIN)/python -m recipe.folding $(DATA)
 	$(BIN)/python -m recipe.names $(DATA)
 	$(BIN)/python -m recipe.morphology $(DATA)
 	$(MAKE)
-	$(BIN)/python -m recipe.standard $(DATA) $(CORPUS)
-	$(BIN)/python -m recipe.teacher $(DATA) $(CORPUS)
-	$(BIN)/python -m recipe.model $(DATA) $(CORPUS)
-	$(MAKE)
-	$(BIN)/python -m recipe.ud $(DATA) $(CORPUS)
+	$(BIN)/python -m recipe.model $(DATA)
+	$(BIN)/python -m recipe.ud $(DATA)
 	$(MAKE)
 	$(BIN)/python -m recipe.taggers $(DATA)
 	$(MAKE)

@@ -14,7 +14,7 @@ from benchmarks.common import Corpus, percent, print_table, scored
 from fstseg.decode.methods import FAMILIES
 from fstseg.evaluate import Score
 from fstseg.model.model import Model
-from fstseg.train.trainer import train
+from fstseg.train.trainer import Options, train
 
 # The FTRD paper switches its parts on in this order.
 STEPS = {
@@ -67,7 +67,8 @@ def main() -> None:
         ),
     )
 
-    model = Model.from_parameters(train(common.corpus(data / common.STAND_IN)))
+    stand_in = common.corpus(data / common.STAND_IN)
+    model = Model.from_parameters(train(stand_in, options=Options(with_crf=True)))
     known = common.word_set(data / common.PKU_WORDS)
     variants = {name: fstseg.Segmenter(model, without=off) for name, off in STEPS.items()}
     variants |= {f"`--method {m}`": fstseg.Segmenter(model, method=m) for m in ("crf", "ngram")}

@@ -77,9 +77,9 @@ class Bench(NamedTuple):
         return 100 * common.scored(segmenter.cut, self.gold(corpus)).f1
 
     def model(self, track: Track, options: str = "") -> Path:
-        lists = [f"--lexicon={self.data / path}" for path in track.lists]
+        flags = ["--with-crf", *(f"--lexicon={self.data / path}" for path in track.lists)]
         name = f"{track.title} {options}".strip() + ".fstseg"
-        return self._made(name, "train", self.data / track.training, *lists, *options.split())
+        return self._made(name, "train", self.data / track.training, *flags, *options.split())
 
     def rules(self, track: Track) -> Path:
         """`adapt` mends the errors of `full`, so it gets a model whose `full` is `ngram`."""

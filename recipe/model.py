@@ -1,75 +1,106 @@
-"""Train the default model on the rewritten and labelled text: python -m recipe.model DATA CORPUS"""
+"""Train the default model on the gold and the model-labelled text: python -m recipe.model DATA"""
 
+import random
 import sys
-from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
+from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
-import regex
-
-from fstseg.files.corpus import read_corpus
 from fstseg.model import parts
+from fstseg.model.assembly import LEARNED_PARTS
+from fstseg.model.classes import Strength
 from fstseg.model.model import read_parts
-from fstseg.model.parameters import CLASS_PARTS, Parameters
-from fstseg.text.characters import SENTENCE_MARKS
-from fstseg.train.crf.vocabulary import WordList, folded_list
+from fstseg.model.parameters import Parameters
+from fstseg.text.kinds import KIND_OF_TAG, NAME_KINDS
+from fstseg.train.crf.gold import Corpus, Sentence
 from fstseg.train.trainer import Options, train
-from recipe import sources
-from recipe.wordhood import IDIOM_TAGS
+from recipe import labels, sentences
+from recipe.lexicon import Lists, mixed_words
+from recipe.standard import rewrite
+from recipe.synthetic import Synthesizer, Usage
+from recipe.tidying import Tidier
+from recipe.wordhood import Wordhood
 
-# Chosen on the PKU stand-in and the MSR sample. More pairs or n-grams gained nothing there.
-OPTIONS = Options(keep=0.1, most_ngrams=40_000, fewest_in_ngrams=10, ngram_scale=0.2)
-
-ASCII_MARKS = str.maketrans(SENTENCE_MARKS + "。", ",;:?!().")
-ASCII_EVERY = 10
-
-# Punctuation stays inside a word only between two parts of a name, a number or a code.
-_PIECE = regex.compile(
-    r"""(?: [^\p{P}\p{S}]
-          | (?<=\p{L}) [·•‧・'’] (?=\p{L})
-          | (?<=\p{Han}) ． (?=\p{Han})
-          | (?<=\d) [.,:/·．] (?=\d)
-          | (?<=\p{Latin}) [-&] (?=[\p{Latin}\d])
-          | (?<=\d) [%％‰]
-          | ○
-        )+
-        | (.) \1*""",
-    regex.VERBOSE,
+# Chosen on dev text: docs/benchmarks.md. Giving the genres unequal weights gained nothing.
+OPTIONS = Options(
+    passes=4,
+    crossing_margin=4.0,
+    gluing_margin=2.0,
+    keep=0.08,
+    fewest_in_lexicon=3,
+    never_list=r"\d|(^|·)\p{Latin}+$",  # The grammars and the open word spell these as well.
+    most_ngrams=40_000,
+    fewest_in_ngrams=40,
+    ngram_scale=0.2,
+    with_crf=True,
 )
+# The guessing classes that repay their time in the search. The others serve annotation alone.
+SEARCHED = ("names/chinese", "names/transliterated")
+STRINGS, SWAPPED_NAMES = 450_000, 480_000
+FEWEST_FOR_KIND = 5  # Occurrences that let the teacher overrule a list's tag.
 
 
-def tidied(sentence: list[str], number: int) -> list[str]:
-    """Cut off the punctuation that the teacher left on words, and now and then type it in ASCII."""
-    words = [piece[0] for word in sentence for piece in _PIECE.finditer(word)]
-    return words if number % ASCII_EVERY else [word.translate(ASCII_MARKS) for word in words]
-
-
-def useful(lists: Mapping[str, WordList]) -> list[WordList]:
-    """Leave out most words that one list alone has: they are phrases, and slow the decoder."""
-    votes = Counter(word for words in lists.values() for word in words)
-    kept = {word for word, count in votes.items() if count > 1}
-    kept.update(lists["cedict"])
-    kept.update(w for w, (_, tag) in lists["jieba"].items() if len(w) <= 3 or tag in IDIOM_TAGS)
-    kept = {w for w in kept if (len(w) > 1 or votes[w] > 2) and len(_PIECE.findall(w)) == 1}
-    return [{w: entry for w, entry in words.items() if w in kept} for words in lists.values()]
-
-
-def main(data: Path, corpus: Path) -> None:
+def grammar_and_options(options: Options) -> tuple[Parameters, Options]:
+    """The default's folding and classes, and `options` with the classes to leave out."""
     grammar = Parameters.decode(read_parts(parts.DEFAULT_PARTS))
-    lists = {
-        name: folded_list(read(data), grammar.folding) for name, read in sources.READERS.items()
-    }
-    files = [corpus / "gold.txt", *sorted(corpus.glob("labelled-*.txt"))]
-    sentences = (sentence for path in files for sentence in read_corpus(path))
-    model = train(
-        [tidied(sentence, number) for number, sentence in enumerate(sentences)],
-        lists=useful(lists),
-        grammar=grammar,
-        options=OPTIONS,
-    )
-    encoded = model.encode().items()
-    parts.store({n: p for n, p in encoded if not n.startswith(CLASS_PARTS)}, parts.DEFAULT_PARTS)
+    guesses = (c.name for c in grammar.classes if c.strength is Strength.GUESS)
+    left_out = [name for name in guesses if name not in SEARCHED and "factoids/" not in name]
+    return grammar, replace(options, left_out=tuple(left_out))
+
+
+def gold(data: Path) -> Iterator[Sentence]:
+    wordhood = Wordhood.load(data)
+    for sentence in chain(sentences.gsd(data, "train"), sentences.gcdt(data, "train")):
+        yield rewrite(sentence, wordhood).words
+    for tagged in sentences.hkcancor(data):
+        yield [word for word, _ in tagged]
+
+
+def labelled(data: Path, usage: Usage) -> Iterator[Sentence]:
+    for genre in labels.GENRES:
+        for sentence in labels.read(data, genre):
+            usage.add(sentence)
+            yield sentence.words.split()
+
+
+def with_name_kinds(model: Parameters, usual: dict[str, str]) -> Parameters:
+    """A listed word is the kind of name that it usually was, if the text had it often enough."""
+    kinds = [
+        usual.get(word, kind) if kind in ("word", *NAME_KINDS) else kind
+        for word, kind in zip(model.lexicon.words, model.lexicon.kinds, strict=True)
+    ]
+    return replace(model, lexicon=replace(model.lexicon, kinds=kinds))
+
+
+def read_texts(data: Path, grammar: Parameters) -> tuple[Corpus, Corpus, dict[str, str]]:
+    """The corpus, the synthetic text, and the usual kinds of the corpus's words."""
+    usage, mixed = Usage(), mixed_words(data)
+    tidy = Tidier(grammar, mixed)
+    corpus = Corpus.of(tidy(chain(labelled(data, usage), gold(data)))).folded(grammar.folding)
+    surnames = set((data / "open/lexicon/names/surnames.txt").read_text("utf-8").split())
+    synthesizer = Synthesizer(usage, surnames, sorted(mixed), random.Random(0))
+    made = chain(synthesizer.strings(STRINGS), synthesizer.swapped_names(SWAPPED_NAMES))
+    kinds = {word: "word" for word, count in usage.counts().items() if count >= FEWEST_FOR_KIND}
+    kinds |= {word: KIND_OF_TAG[kind] for word, kind in usage.usual_name_kinds().items()}
+    return corpus, Corpus.of(tidy(made)), kinds
+
+
+def store(model: Parameters, folder: Path) -> None:
+    learned = (*LEARNED_PARTS, "tagger.npz")
+    parts.store({name: part for name, part in model.encode().items() if name in learned}, folder)
+
+
+def main(data: Path) -> None:
+    grammar, options = grammar_and_options(OPTIONS)
+    with ProcessPoolExecutor(2) as processes:  # Which give their memory back when they end.
+        texts = processes.submit(read_texts, data, grammar)
+        lists = processes.submit(Lists, data, grammar.folding).result()
+    corpus, synthetic, kinds = texts.result()
+    model = train(corpus, lists=lists.tried, grammar=grammar, synthetic=synthetic, options=options)
+    store(with_name_kinds(lists.pruned(model, set(corpus.words)), kinds), parts.DEFAULT_PARTS)
 
 
 if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))
+    main(Path(sys.argv[1]))

@@ -15,7 +15,7 @@ from pathlib import Path
 
 import regex
 
-from recipe import sources
+from recipe import labels, sources
 from recipe.lists import (
     Counts,
     affordable,
@@ -60,6 +60,17 @@ def annotated(data: Path, kind: str) -> list[str]:
     names = tagged_names(data / "open/ner/gsdsimp_train.iob2.xz", column=1)
     names += tagged_names(data / "open/ner/aishell_dev.bio.xz", column=0)
     return ["".join(tokens) for tag, tokens in names if tag == kind]
+
+
+def labelled_persons(data: Path) -> set[str]:
+    """The distinct persons of the model-labelled text."""
+    return {
+        fold(sentence.words.replace(" ", "")[start:end])
+        for genre in labels.GENRES
+        for sentence in labels.read(data, genre)
+        for (start, end), kind in sentence.named().items()
+        if kind == "PER"
+    }
 
 
 @cache
@@ -130,10 +141,11 @@ def chinese_persons(data: Path) -> None:
     persons, common = jieba(data, "nr", "nrfg"), jieba(data, "n", "v", "d", "r", "m")
     famous = defined(data, r"\[[A-Z]\S+ [A-Z]\S+( [a-z]\S+)?\] /[^/]*\(\d{3,4}-")
     sure = each(name_list(data, "names/ancient_names.txt.xz"), 0.02) | each(famous, 2)
-    noisy = {name: 0.5 / doubt(name) for name in persons} | each(annotated(data, "PER"), 2)
+    noisy = {name: 0.2 / doubt(name) for name in persons} | each(sorted(labelled_persons(data)))
+    noisy |= each(annotated(data, "PER"), 2)
     text = background(data)
     model = estimate(sure, noisy, roles, text)
-    source = f"From jieba's persons, CC-CEDICT, {NER} and {CORPUS}."
+    source = f"From the model-labelled text, jieba's persons, CC-CEDICT, {NER} and {CORPUS}."
 
     surname = telling(commonest(model["surname"], 520), text, share=0.14)
     write("names/surnames", f"Surnames that friso or CC-CEDICT lists. {source}", surname)

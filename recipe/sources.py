@@ -98,7 +98,12 @@ def idioms(data: Path) -> Lexicon:
     return {row[0]: (None, "i") for row in islice(_rows(data, "idioms.txt.xz"), title_rows, None)}
 
 
+def rime(data: Path) -> Lexicon:
+    """Cantonese words."""
+    return {word: (None, None) for word, *_ in _rows(data, "rime_cantonese.tsv.xz")}
+
+
 READERS: dict[str, Callable[[Path], Lexicon]] = {
     reader.__name__: reader
-    for reader in (jieba, cedict, open_gram, mcbopomofo, icu, thuocl, idioms)
+    for reader in (jieba, cedict, open_gram, mcbopomofo, icu, thuocl, idioms, rime)
 }

@@ -1,12 +1,7 @@
-"""Rewrite GSD into the `words` standard: python -m recipe.standard DATA OUT
+"""Rewrite a corpus into the `words` standard, which docs/words.md describes."""
 
-docs/words.md describes the standard. OUT/gold.txt is GSD's train part, and OUT/dev.txt its dev.
-"""
-
-import sys
 from collections.abc import Callable, Iterator
 from itertools import pairwise
-from pathlib import Path
 
 import regex
 
@@ -76,14 +71,3 @@ def _join(words: list[str], test: Test, may_open: Callable[[str], object]) -> li
         joined.append("".join(words[start:end]))
         start = end
     return joined
-
-
-def main(data: Path, out: Path) -> None:
-    wordhood = Wordhood.load(data)
-    for part, name in (("train", "gold.txt"), ("dev", "dev.txt")):
-        rewritten = (rewrite(sentence, wordhood) for sentence in sentences.gsd(data, part))
-        sentences.replace(out / name, (" ".join(sentence.words) for sentence in rewritten))
-
-
-if __name__ == "__main__":
-    main(*map(Path, sys.argv[1:]))

@@ -9,7 +9,7 @@ import tarfile
 from conftest import ROOT
 from fstseg import Token
 from fstseg.text import clusters
-from fstseg.train.raw.evidence import Evidence, listable
+from fstseg.train.raw.adaptation import TextStatistics, listable
 
 
 def test_sdist_holds_what_a_wheel_is_built_from_and_nothing_built(tmp_path):
@@ -45,8 +45,8 @@ def test_new_words_cost_the_same_under_another_version_of_unicode(segmenter, mon
     """A wheel's model is packed with the builder's `regex`, and used with the user's."""
 
     def costs():
-        evidence = Evidence(segmenter.model, "鸪獭很多。两只鸪獭。")
-        return listable(evidence, evidence.strings.lengths > 1)[2].tolist()
+        statistics = TextStatistics(segmenter.model, "鸪獭很多。两只鸪獭。")
+        return listable(statistics, statistics.strings.lengths > 1)[2].tolist()
 
     expected, joinings = costs(), clusters.joinings().copy()
     joinings[joinings == clusters.Joining.LVT] = clusters.Joining.LV

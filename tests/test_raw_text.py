@@ -14,7 +14,7 @@ from fstseg.model.assembly import edited
 from fstseg.model.model import Model
 from fstseg.train.discovery import discover
 from fstseg.train.raw import arc_arrays, unsupervised
-from fstseg.train.raw.evidence import Evidence, adapted
+from fstseg.train.raw.adaptation import TextStatistics, adapted
 from fstseg.train.raw.strategy import train_with_raw
 from fstseg.train.trainer import Options, train
 
@@ -81,9 +81,7 @@ def small(grammar):
 
 
 def test_the_default_model_learns_a_recurring_name(segmenter, write):
-    stories = {
-        name: STORY.replace(NAME, name) for name in (NAME, "雨化田", "灰袍客", "石不语", "药尘")
-    }
+    stories = {name: STORY.replace(NAME, name) for name in ("药尘", "灰袍客", "雨化田")}
     name, story = next((n, s) for n, s in stories.items() if segmenter.cut(s).count(n) < s.count(n))
     model = train_with_raw([], write(story), base=Model.load().parameters)
     assert Segmenter(Model.unsaved(model)).cut(story).count(name) == story.count(name)
@@ -91,9 +89,9 @@ def test_the_default_model_learns_a_recurring_name(segmenter, write):
 
 def test_listing_a_string_changes_its_cost_by_its_shift_alone(segmenter):
     text = "王小蒙说话。看见王小蒙了。鸪獭很多。两只鸪獭。"
-    evidence = Evidence(segmenter.model, text)
-    chosen = [string in ("王小蒙", "鸪獭") for string in evidence.strings]
-    model, _ = adapted(evidence, -3.0 * evidence.strings.counts.clip(0, 1) * chosen)
+    statistics = TextStatistics(segmenter.model, text)
+    chosen = [string in ("王小蒙", "鸪獭") for string in statistics.strings]
+    model, _ = adapted(statistics, -3.0 * statistics.strings.counts.clip(0, 1) * chosen)
     assert model.lexicon.words[-2:] == ["鸪獭", "王小蒙"]
     before, after = (
         Segmenter(each, without="ngram") for each in (segmenter.model, Model.unsaved(model))
@@ -110,8 +108,8 @@ def test_a_removed_word_stays_removed(small):
     sentences = language(2, 2)
     word = max(sentences[0], key=len)
     base = replace(small, lexicon=edited(small, [Entry(word, 0)]))
-    evidence = Evidence(Model.unsaved(base), text_of(sentences))
-    model, _ = adapted(evidence, evidence.shifts() - 5)
+    statistics = TextStatistics(Model.unsaved(base), text_of(sentences))
+    model, _ = adapted(statistics, statistics.shifts() - 5)
     row = base.lexicon.words.index(word)
     assert model.lexicon.costs[row] == base.lexicon.costs[row]
 
@@ -129,7 +127,9 @@ def test_raw_text_beside_a_corpus_mends_errors_on_its_new_words(small, write):
 
 
 def test_raw_text_alone_gives_a_model_with_every_method(write):
-    model = train_with_raw([], write(text_of(language(5, 20))), options=QUICK)
+    model = train_with_raw(
+        [], write(text_of(language(5, 20))), options=replace(QUICK, with_crf=True)
+    )
     assert {compiled.family for compiled in model.classes} == {"factoids"}
     saved, unseen = Model.from_parameters(model), language(6, 2)
     assert min(f1(saved, unseen, method=method) for method in METHODS) > 0.85

@@ -1,4 +1,4 @@
-"""The `words` standard and the teacher's text handling, on lexicons small enough to read."""
+"""The `words` standard, on lexicons small enough to read."""
 
 import lzma
 import re
@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from recipe import sentences, sources, teacher
+from recipe import sentences, sources
 from recipe.sentences import Sentence
 from recipe.standard import rewrite
 from recipe.wordhood import Wordhood, read_decisions
@@ -153,34 +153,6 @@ def test_decisions_are_folded_and_spell_their_strings():
     for string, words in read_decisions().items():
         assert sources.fold(string) == string
         assert words is None or "".join(words) == string
-
-
-def test_long_sentences_break_after_a_clause_and_lose_nothing():
-    line = "他说：“好。”" + "今天天气很好，" * 60 + "完了。"
-    pieces = teacher.split_sentences(line)
-    assert pieces[0] == "他说：“好。”"
-    assert "".join(pieces) == line
-    assert all(len(piece) <= teacher.LONGEST and piece[-1] in "，。”" for piece in pieces)
-
-
-def test_repetitive_text_is_left_out():
-    texts = ["由县级以上人民政府责令改正", "由市级以上人民政府责令改正", "公民有受教育的权利"]
-    assert list(teacher.varied(texts, 100)) == [texts[0], texts[2]]
-    assert list(teacher.varied(texts, 15)) == [texts[0]]
-
-
-def test_whitespace_ends_a_word_whatever_the_teacher_says():
-    def never_cuts(texts):
-        return [tagged(text) for text in texts]
-
-    [sentence] = teacher.label(never_cuts, ["New York 很大"])
-    assert sentence.words == ["New", "York", "很大"]
-
-
-def test_teacher_output_is_rewritten_into_corpora(tmp_path):
-    teacher.write_corpora(["everyday\t王 明 很大\tB-PER I-PER O O\n"], WORDHOOD, tmp_path)
-    assert (tmp_path / "labelled-everyday.txt").read_text("utf-8") == "王明 很 大\n"
-    assert (tmp_path / "names.bio").read_text("utf-8") == "王 B-PER\n明 I-PER\n很 O\n大 O\n\n"
 
 
 def save(data: Path, name, text):

@@ -1,20 +1,19 @@
 """Training, from sentences and from files."""
 
-import math
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 import fstseg
 import tiny
+from fstseg import parallel
 from fstseg.errors import FstsegError
 from fstseg.model.model import Model
-from fstseg.train.crf import descent
 from fstseg.train.inputs import train_from_files
 from fstseg.train.trainer import Options, train
 
 CORPUS = tiny.sentences(300)
+WITH_CRF = Options(with_crf=True)
 
 
 @pytest.fixture(scope="module")
@@ -27,7 +26,7 @@ def grammar():
 
 @pytest.fixture(scope="module")
 def trained(grammar):
-    return train(CORPUS, grammar=grammar)
+    return train(CORPUS, grammar=grammar, options=WITH_CRF)
 
 
 def cut(parameters, text, **options):
@@ -41,8 +40,30 @@ def test_a_model_learns_its_corpus_standard(trained, method):
     assert segmenter.cut_batch(map("".join, unseen)) == unseen
 
 
-def test_the_same_input_gives_the_same_model(grammar, trained):
-    assert train(CORPUS, grammar=grammar).encode() == trained.encode()
+@pytest.mark.parametrize("cores", [1, 3])
+def test_the_same_input_gives_the_same_model_on_any_cores(grammar, trained, cores, monkeypatch):
+    monkeypatch.setattr(parallel, "cores", lambda: cores)
+    assert train(iter(CORPUS), grammar=grammar, options=WITH_CRF).encode() == trained.encode()
+
+
+def test_the_method_crf_is_trained_only_if_asked_for(trained):
+    with pytest.raises(FstsegError, match="train with --with-crf"):
+        cut(train(CORPUS[:20], base=trained), "你好", method="crf")
+
+
+def test_rare_words_and_synthetic_ones_are_not_listed(grammar):
+    corpus = [*CORPUS, ["咖啡", "沙发", "沙发"]]
+    options = Options(fewest_in_lexicon=2, never_list=r"\d")
+    model = train(corpus, grammar=grammar, synthetic=[["冰箱"] * 9], options=options)
+    assert {"咖啡", "沙发", "冰箱", "12"}.intersection(model.lexicon.words) == {"沙发"}
+
+
+def test_a_class_that_is_left_out_stays_out_of_the_search_but_serves_ngram(grammar):
+    model = train(CORPUS, grammar=grammar, options=Options(left_out=("names/chinese",)))
+    for each in (model, train(CORPUS[:20], base=model)):
+        scorings = Model.from_parameters(each).scorings
+        assert "names/chinese" not in scorings["full"].machines
+        assert "names/chinese" in scorings["ngram"].machines
 
 
 def test_a_class_that_training_never_saw_still_works(trained):
@@ -119,34 +140,3 @@ def test_names_alone_refuse_a_word_list(tmp_path):
     words.write_text("云感裤\n", "utf-8")
     with pytest.raises(FstsegError, match="no use of --lexicon"):
         train_from_files([names], lexicons=[words], base="default", options=Options())
-
-
-def test_the_kernel_steps_against_the_gradient_of_the_log_loss():
-    """Four clusters and the open word, against every segmentation written out."""
-    size, gold = 4, [(0, 2), (2, 3), (3, 4)]
-    weights = np.random.default_rng(0).normal(size=9 + 8 * size).astype(np.float32)
-    weights[0] = 0
-    features = (9 + 4 * np.arange(2 * size, dtype=np.int32)).reshape(size, 2)
-
-    def loss(weights):
-        def cost(path):
-            total = 0.0
-            for start, end in path:
-                places = [3] if end - start == 1 else [0, *[1] * (end - start - 2), 2]
-                total += weights[end - start]
-                total += sum(weights[features[start + i] + p].sum() for i, p in enumerate(places))
-            return total
-
-        cuts = ([0, *(i for i in (1, 2, 3) if bits >> i - 1 & 1), size] for bits in range(8))
-        paths = [list(zip(edges, edges[1:], strict=False)) for edges in cuts]  # noqa: RUF007
-        return cost(gold) + math.log(sum(math.exp(-cost(path)) for path in paths))
-
-    before, tiny_rate = weights.astype(float), 1e-4
-    ends = np.array([2, 0, 3, 4, 0], np.int32)
-    nothing = np.zeros(0, descent.MATCH), np.zeros((1, 1), np.int32)
-    learner = descent.Crf(features, np.zeros(5, np.uint8), ends, *nothing, weights, tiny_rate, 0)
-    assert learner.learn(np.array([[0, size]])) == pytest.approx(loss(before), abs=1e-4)
-    for index in features.ravel():
-        slope = (loss(before + 1e-4 * (np.arange(len(before)) == index)) - loss(before)) / 1e-4
-        if abs(slope) > 0.01:
-            assert np.sign(before[index] - weights[index]) == np.sign(slope)

@@ -40,6 +40,7 @@ from fstseg.model.model import Model
     metavar="N",
     help="Prune G to about N bigrams and trigrams.  [default: 1000000]",
 )
+@click.option("--with-crf", is_flag=True, help="Also train the baseline of --method crf.")
 @options.encoding
 def command(
     corpora: tuple[str, ...],
@@ -51,6 +52,7 @@ def command(
     prune: float,
     passes: int,
     ngrams: int,
+    with_crf: bool,
     encoding: str | None,
 ) -> None:
     """Train a model. The same input gives the same model.
@@ -77,6 +79,6 @@ def command(
             arpa=arpa,
             base=start,
             encoding=encoding,
-            options=Options(passes=passes, keep=prune, most_ngrams=ngrams),
+            options=Options(passes=passes, keep=prune, most_ngrams=ngrams, with_crf=with_crf),
         )
         file.write(Model.from_parameters(parameters).to_bytes())

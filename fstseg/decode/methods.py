@@ -33,7 +33,8 @@ def scoring_for(model: Model, method: str, without: Collection[str], beam: float
             raise FstsegError(f"cannot do without {family!r}; choose from {', '.join(families)}")
     scoring = model.scorings.get("ngram" if method in DICTIONARY_METHODS else method)
     if scoring is None:
-        raise FstsegError(f"this model or standard has no weights for {method}; use another method")
+        remedy = "use another method" + ", or train with --with-crf" * (method == "crf")
+        raise FstsegError(f"this model or standard has no weights for {method}; {remedy}")
     if method in DICTIONARY_METHODS:
         scoring = scoring._replace(
             machines={} if method in MAXIMUM_MATCHING else scoring.machines, ngram_scale=0

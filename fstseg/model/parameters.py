@@ -132,6 +132,7 @@ class Parameters:
             machine.name: scoring.machines.get(machine.name, untrained)
             for machine in self.machines
             if machine.name in scoring.machines or machine.name == machine.owner.name
+            if machine.name not in scoring.left_out
         }
         return scoring._replace(machines=machines)
 

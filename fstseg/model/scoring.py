@@ -28,9 +28,11 @@ class Scoring(NamedTuple):
     machines: Mapping[str, Costs]  # Those that are switched on, by name.
     ngram_scale: int
     beam: float  # In nats.
+    left_out: tuple[str, ...] = ()  # Classes that training kept out of the search on purpose.
 
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> "Scoring":
         """The inverse of `_asdict`, after a trip through JSON."""
         machines = {name: Costs(*costs) for name, costs in fields["machines"].items()}
-        return cls(**fields)._replace(open_word=Costs(*fields["open_word"]), machines=machines)
+        open_word, left_out = Costs(*fields["open_word"]), tuple(fields.get("left_out", ()))
+        return cls(**fields)._replace(open_word=open_word, machines=machines, left_out=left_out)

@@ -10,7 +10,7 @@ from fstseg.model.model import Model
 from fstseg.model.parts import Array
 from fstseg.pipeline import Pipeline
 from fstseg.train.raw import arc_arrays
-from fstseg.train.raw.evidence import Evidence, adapted, listable
+from fstseg.train.raw.adaptation import TextStatistics, adapted, listable
 
 LEAST_CONFIDENCE = 0.4
 SIGNIFICANT = 10.83  # The likelihood ratio that chance exceeds once in a thousand times.
@@ -36,13 +36,13 @@ def discover(text: str, model: Model | StrPath | None = None, min_count: int = 2
     A string counts if the model, adapted to the text, takes it for a word; or, with less
     confidence, if it is a term whose parts the model keeps apart.
     """
-    evidence = Evidence(Model.load(model), text)
-    strings = evidence.strings
-    posteriors = adapted(evidence, evidence.shifts())[1] / strings.counts
-    confidence = 1 - (1 - posteriors) * (1 - MOST_FOR_TERMS * _termhood(evidence))
+    statistics = TextStatistics(Model.load(model), text)
+    strings = statistics.strings
+    posteriors = adapted(statistics, statistics.shifts())[1] / strings.counts
+    confidence = 1 - (1 - posteriors) * (1 - MOST_FOR_TERMS * _termhood(statistics))
     scores = confidence * np.log2(1 + strings.accessor_variety())
     likely = (confidence >= LEAST_CONFIDENCE) & (strings.counts >= min_count)
-    found, *_ = listable(evidence, likely)
+    found, *_ = listable(statistics, likely)
     found = found[np.lexsort((-strings.counts[found], -scores[found]))]
     columns = (
         strings.places,
@@ -61,16 +61,16 @@ def discover(text: str, model: Model | StrPath | None = None, min_count: int = 2
     ]
 
 
-def _termhood(evidence: Evidence) -> Array:
+def _termhood(statistics: TextStatistics) -> Array:
     """From 0 to 1: how far a string is whole words that hold together and stand free."""
-    strings, model = evidence.strings, evidence.model
+    strings, model = statistics.strings, statistics.model
     cut = Pipeline(methods.decoder_for(model, "full", model.scorings["full"])).cut
     boundary = np.zeros(len(strings.text) + 1, bool)
     for offset, piece in arc_arrays.pieces(strings.text):
         boundary[offset + np.cumsum([0, *map(len, cut(piece))])] = True
     whole = strings.count_between(boundary) / strings.counts
 
-    cohesive = evidence.cohesive * (strings.likelihood_ratio() > SIGNIFICANT)
+    cohesive = statistics.cohesive * (strings.likelihood_ratio() > SIGNIFICANT)
     free = 1 - 1 / strings.accessor_variety()
     unnested = strings.c_value() / (strings.counts * np.log2(np.maximum(strings.lengths, 2.0)))
     return whole * cohesive * free * np.minimum(2 * unnested, 1)

@@ -1,58 +1,75 @@
 """The model's generative half: kinds of words, G, and the unigram costs of words and classes."""
 
 from collections import Counter
-from itertools import chain
+from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
+import regex
 
 from fstseg.model import parts
 from fstseg.model.classes import Machine, Strength
 from fstseg.model.dtypes import FIRST_CLASS, FIRST_WORD
+from fstseg.model.model import Model
 from fstseg.model.ngrams import SPECIAL_TOKENS, UNKNOWN, NgramModel, class_token
+from fstseg.model.parameters import Parameters
 from fstseg.model.parts import Array
 from fstseg.model.scoring import BAND, SPELLING, TICKS, Costs, Scoring
-from fstseg.model.tables import Tables
 from fstseg.text.characters import Category, categories, code_points
 from fstseg.text.kinds import KIND_OF_TAG
-from fstseg.train.crf.candidates import Survey, survey
+from fstseg.train.crf.candidates import Candidates, find_candidates
 from fstseg.train.crf.gold import Corpus
-from fstseg.train.crf.vocabulary import Vocabulary
+from fstseg.train.crf.vocabulary import Vocabulary, WordList
 from fstseg.train.kneser_ney import Estimate, kneser_ney
 
 CLASS_SPELLING = 1.0  # Nats a character, for a class whose automaton has no costs of its own.
 LIST_SHARE = 0.1  # A word list counts as this share of the corpus, spread by its own counts.
 PSEUDO_COUNT = 0.05
 NGRAM_BEAM = 10.0
+_NO_TOKEN = regex.compile(r"\d|^<.")  # Numbers are too many, and <s> is a token already.
 
 
-def word_kinds(
-    vocabulary: Vocabulary, machines: list[Machine], tables: Tables
-) -> tuple[list[str], list[str]]:
-    """Each word's kind; and its likeliest class, for G to count it under if it is rare.
+class Classifier:
+    """What the classes of a model and the tags of word lists say that words are."""
 
-    A kind comes from a sure class that takes the whole word, else from a list's tag.
-    """
-    words, lengths = vocabulary.words, vocabulary.lengths()
-    marks = categories()[code_points("".join(words))] == Category.PUNCTUATION
-    all_marks = np.logical_and.reduceat(marks, np.cumsum(lengths) - lengths)
-    kinds = ["punctuation" if mark else "word" for mark in all_marks.tolist()]
-    for entries in reversed(vocabulary.lists):
-        for word, (_, tag) in entries.items():
-            if tag in KIND_OF_TAG:
-                kinds[vocabulary.rows[word]] = KIND_OF_TAG[tag]
+    def __init__(self, model: Parameters) -> None:
+        self._machines = model.machines
+        self._tables = Model.unsaved(
+            replace(model, lexicon=Parameters.blank({}, []).lexicon)
+        ).tables
 
-    rows, found = whole_matches(survey(tables, "\n".join(words)), lengths)
-    guesses = list(kinds)
-    for i in np.lexsort((-found["label"], -found["cost"])).tolist():  # The best comes last.
-        machine, row = machines[found["label"][i] - FIRST_CLASS], rows[i]
-        if machine.strength is not Strength.GUESS:
-            kinds[row] = machine.owner.kind
-        if found["cost"][i] < SPELLING * TICKS * lengths[row]:
-            guesses[row] = machine.owner.kind
-    return kinds, guesses
+    def kinds(self, words: list[str], lists: Sequence[WordList], guess: bool = False) -> list[str]:
+        """A kind comes from a sure class that takes the whole word, else from a list's tag.
+
+        With `guess`, the likeliest class of all comes before either, if it beats chance.
+        """
+        lengths = parts.lengths_of(words)
+        marks = categories()[code_points("".join(words))] == Category.PUNCTUATION
+        all_marks = np.logical_and.reduceat(marks, np.cumsum(lengths) - lengths)
+        tagged = {
+            word: KIND_OF_TAG[tag]
+            for entries in reversed(lists)
+            for word, (_, tag) in entries.items()
+            if tag in KIND_OF_TAG
+        }
+        kinds = [
+            tagged.get(word, "punctuation" if is_mark else "word")
+            for word, is_mark in zip(words, all_marks.tolist(), strict=True)
+        ]
+        rows, found = whole_matches(find_candidates(self._tables, "\n".join(words)), lengths)
+        if guess:
+            taken = found["cost"] < SPELLING * TICKS * lengths[rows]
+        else:
+            sure = np.array([m.strength is not Strength.GUESS for m in self._machines], bool)
+            taken = sure[found["label"] - FIRST_CLASS]
+        rows, found = rows[taken], found[taken]
+        order = np.lexsort((-found["label"], -found["cost"]))  # The best comes last.
+        for row, label in zip(rows[order].tolist(), found["label"][order].tolist(), strict=True):
+            kinds[row] = self._machines[label - FIRST_CLASS].owner.kind
+        return kinds
 
 
-def whole_matches(seen: Survey, lengths: Array) -> tuple[Array, Array]:
+def whole_matches(seen: Candidates, lengths: Array) -> tuple[Array, Array]:
     """Of a text with a word on each line, the lines that a class takes whole, and its matches."""
     found = np.append(seen.matches, seen.fixed)
     found = found[(found["label"] >= FIRST_CLASS) & (found["label"] < FIRST_WORD)]
@@ -64,30 +81,27 @@ def whole_matches(seen: Survey, lengths: Array) -> tuple[Array, Array]:
 
 
 def estimate_ngrams(
-    corpus: Corpus, vocabulary: Vocabulary, guesses: list[str], fewest: int
+    corpus: Corpus, vocabulary: Vocabulary, classifier: Classifier, fewest: int
 ) -> Estimate:
-    """Words seen fewer than `fewest` times, and all that hold a digit, count as their class."""
-    token_of = {}
-    for word, count in corpus.counts.items():
-        guess = guesses[vocabulary.rows[word]]
-        if count >= fewest and not any(map(str.isdecimal, word)) and word[:-1][:1] != "<":
-            token_of[word] = word
-        else:
-            token_of[word] = UNKNOWN if guess == "word" else class_token(guess)
-    counts: Counter[str] = Counter()
-    for word, token in token_of.items():
-        counts[token] += corpus.counts[word]
-    tokens = list(dict.fromkeys([*SPECIAL_TOKENS, *(token for token, _ in counts.most_common())]))
+    """Words that are unlisted, hold a digit or occur under `fewest` times count as their class."""
+    words, counts = corpus.words.tolist(), corpus.counts().tolist()
+    guesses = classifier.kinds(words, vocabulary.lists, guess=True)
+    token_of, totals = [], Counter[str]()
+    for word, count, guess in zip(words, counts, guesses, strict=True):
+        is_own = count >= fewest and word in vocabulary.rows and not _NO_TOKEN.search(word)
+        token_of.append(word if is_own else UNKNOWN if guess == "word" else class_token(guess))
+        totals[token_of[-1]] += count
+    tokens = list(dict.fromkeys([*SPECIAL_TOKENS, *(t for t, n in totals.most_common() if n)]))
     number = {token: n for n, token in enumerate(tokens)}
-    number_of = {word: number[token] for word, token in token_of.items()}
-    stream = np.fromiter(map(number_of.get, chain.from_iterable(corpus.sentences)), np.int64)
-    return kneser_ney(tokens, stream, [len(sentence) for sentence in corpus.sentences])
+    numbers = np.array([number.get(token, 0) for token in token_of], np.int32)
+    return kneser_ney(tokens, numbers[corpus.tokens], np.diff(corpus.edges))
 
 
-def surprisals(vocabulary: Vocabulary, counts: Array, ngrams: NgramModel) -> Array:
+def surprisals(vocabulary: Vocabulary, ngrams: NgramModel) -> Array:
     """Each word's unigram cost: G's if G has the word, else from the corpus and the lists."""
+    counts = vocabulary.counts
     shares = counts + PSEUDO_COUNT
-    for listed in vocabulary.list_counts():
+    for listed in vocabulary.list_counts:
         listed = np.maximum(listed, 0)
         shares = shares + LIST_SHARE * counts.sum() * listed / max(listed.sum(), 1)
     costs = parts.to_ticks(np.log(shares.sum() / shares))
@@ -97,12 +111,15 @@ def surprisals(vocabulary: Vocabulary, counts: Array, ngrams: NgramModel) -> Arr
     return costs
 
 
-def ngram_scoring(machines: list[Machine], ngrams: NgramModel) -> Scoring:
-    """The FTRD system: a class costs its token in G, and then the choice of its characters."""
+def ngram_scoring(machines: list[Machine], full: Scoring, ngrams: NgramModel) -> Scoring:
+    """The FTRD system: a class costs its token in G, and then the choice of its characters.
+
+    With no character costs to find new words by, it needs the classes that `full` leaves out.
+    """
     priors = dict(zip(ngrams.vocabulary, ngrams.priors.tolist(), strict=True))
     rarest = max(priors.values())
     costs = {}
-    for machine in machines:
+    for machine in (m for m in machines if m.name in (*full.machines, *full.left_out)):
         weighted = machine.automaton.arcs["cost"].any()
         each = round(TICKS * (0 if weighted else CLASS_SPELLING))
         prior = priors.get(class_token(machine.owner.kind), rarest)

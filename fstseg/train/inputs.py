@@ -8,12 +8,14 @@ from fstseg.files.dictionary import read_dictionary
 from fstseg.model.classes import LONGEST_MATCH
 from fstseg.model.model import Model
 from fstseg.model.parameters import Parameters
-from fstseg.train.crf.gold import Sentence
+from fstseg.train.crf.gold import Corpus
 from fstseg.train.crf.vocabulary import WordList
 from fstseg.train.kneser_ney import from_arpa
 from fstseg.train.own_ngrams import with_ngrams
 from fstseg.train.tagger.tag_learner import TaggedText, learn_tags
 from fstseg.train.trainer import Options, train
+
+SAMPLE = 2000  # Sentences that are enough to tell whether a file is segmented.
 
 
 def train_from_files(
@@ -30,7 +32,7 @@ def train_from_files(
     named = [path for path in corpora if holds_names(path, encoding)]
     names = [sentence for path in named for sentence in read_names(path, encoding)]
     tagged = TaggedText()
-    sentences = [s for path in corpora if path not in named for s in _read(path, encoding, tagged)]
+    sentences = Corpus.joined([_read(p, encoding, tagged) for p in corpora if p not in named])
     lists = [_read_list(path, encoding) for path in lexicons]
     start = None if base is None else Model.load(base).parameters
     ngrams = (
@@ -81,10 +83,7 @@ def _read_list(path: StrPath, encoding: str | None) -> WordList:
     return words
 
 
-def _read(path: StrPath, encoding: str | None, tagged: TaggedText) -> list[Sentence]:
-    spellings: dict[str, str] = {}  # Equal words share one string.
-    sentences: list[Sentence] = [
-        list(map(spellings.setdefault, s, s)) for s in tagged.keeping(read_tagged(path, encoding))
-    ]
-    require_segmented(path, sentences)
-    return sentences
+def _read(path: StrPath, encoding: str | None, tagged: TaggedText) -> Corpus:
+    corpus = Corpus.of(tagged.keeping(read_tagged(path, encoding)))
+    require_segmented(path, list(corpus[:: len(corpus) // SAMPLE + 1]))
+    return corpus

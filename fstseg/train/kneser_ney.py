@@ -95,7 +95,7 @@ def _suffix(keys: Array, length: int) -> Array:
     return keys & (1 << TOKEN_BITS * length) - 1
 
 
-def kneser_ney(vocabulary: list[str], tokens: Array, lengths: Sequence[int]) -> Estimate:
+def kneser_ney(vocabulary: list[str], tokens: Array, lengths: Sequence[int] | Array) -> Estimate:
     """From sentences of the given lengths, whose tokens stand end to end in one array."""
     ends = np.cumsum(lengths)
     stream = np.insert(

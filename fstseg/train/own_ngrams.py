@@ -18,10 +18,9 @@ _NEW_WORD = regex.compile(rf"\p{{Script=Han}}{{1,{BAND}}}")  # Others are the cl
 def with_ngrams(model: Parameters, ngrams: NgramModel) -> Parameters:
     """The learned weights stay. The unigram costs of words and classes follow the new G."""
     full = model.scoring("full")
-    machines = [machine for machine in model.machines if machine.name in full.machines]
     scorings = {
         "full": full._replace(ngram_scale=full.ngram_scale or LEAST_SCALE),
-        "ngram": ngram_scoring(machines, ngrams),
+        "ngram": ngram_scoring(model.machines, full, ngrams),
     }
     lexicon = _lexicon_for(model, ngrams)
     return replace(

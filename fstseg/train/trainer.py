@@ -1,15 +1,15 @@
 """Train a model from segmented sentences."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 
 import numpy as np
+import regex
 
 from fstseg.decode.decoder import Decoder
 from fstseg.decode.settings import Settings
 from fstseg.errors import FstsegError
 from fstseg.evaluate import score
-from fstseg.model import parts
 from fstseg.model.classes import Strength, wildcard
 from fstseg.model.model import Model
 from fstseg.model.ngrams import NgramModel
@@ -17,26 +17,16 @@ from fstseg.model.parameters import UNTRAINED, CharacterWeights, Lexicon, Parame
 from fstseg.model.parts import Array
 from fstseg.model.scoring import BAND, NEVER, TICKS, Costs, Scoring
 from fstseg.pipeline import Pipeline
-from fstseg.progress import progress
 from fstseg.text.characters import Category, categories, code_points
 from fstseg.train import generative
-from fstseg.train.crf.candidates import CLOSED_GATE
-from fstseg.train.crf.descent import Crf
-from fstseg.train.crf.features import (
-    CharacterFeatures,
-    ClassFeatures,
-    Matches,
-    Weights,
-    WordFeatures,
-    spelled_words,
-)
-from fstseg.train.crf.gold import FEWEST_HELD_BACK, Corpus, Gold, Sentence, text_of
+from fstseg.train.crf.gold import FEWEST_HELD_BACK, Corpus, Sentence, text_of
+from fstseg.train.crf.objective import Objective
+from fstseg.train.crf.schedule import descend
 from fstseg.train.crf.vocabulary import Vocabulary, WordList, folded_list
 from fstseg.train.kneser_ney import Estimate
 
 NGRAM_SCALES = (0, 0.1, 0.2, 0.3, 0.4)
 MOST_IN_PILOT = 300_000  # Words that the model which chooses G's scale is trained on.
-STEPS_A_PASS = 4  # Points at which the weights go into their average.
 MARK_IN_WORD = 6 * TICKS  # What punctuation costs inside an open word, until a corpus shows it.
 FREE = Costs((0,) * BAND)
 # Training starts a guess here. The slope offsets the automaton's cost for each further character.
@@ -50,53 +40,56 @@ class Options:
     passes: int = 5
     rate: float = 0.12
     l2: float = 0.005
+    crossing_margin: float = 2.0  # Nats by which training must beat a word that crosses a boundary,
+    gluing_margin: float = 0.0  # and an unlisted one that joins whole words.
     keep: float = 1.0  # The share of the character pairs that keep their weights.
+    fewest_in_lexicon: int = 1  # Occurrences that list a word which only the corpus has.
+    never_list: str | None = None  # A pattern for the corpus's words that are better spelled.
+    left_out: tuple[str, ...] = ()  # Classes that the method `full` will not search for.
     most_ngrams: int = 1_000_000  # Bigrams and trigrams.
     fewest_in_ngrams: int = 2  # Occurrences that make a word a token of G.
     ngram_scale: float | None = None  # None: the scale with the fewest held-back crossing errors.
     beam: float = 0.5  # Two thirds of what G gains, for a third of its time.
+    with_crf: bool = False  # Also train the baseline of the method `crf`.
     seed: int = 0
 
 
 def train(
-    sentences: Sequence[Sentence],
+    sentences: Iterable[Sentence],
     *,
     lists: Sequence[WordList] = (),
     ngrams: Estimate | None = None,
     base: Parameters | None = None,
     grammar: Parameters | None = None,
+    synthetic: Iterable[Sentence] = (),
     options: Options = Options(),
 ) -> Parameters:
     """The same input gives the same model.
 
     `lists` are outside word lists, and `ngrams` replaces the G of the sentences. Training goes on
     from `base`, if given, and keeps what that knows. Otherwise it starts from nothing but the
-    folding and classes of `grammar`, by default those of the default model.
+    folding and classes of `grammar`, by default those of the default model. `synthetic` sentences
+    teach the weights, but add nothing to the lexicon or to G.
     """
     if not 0 < options.keep <= 1:
         raise FstsegError(f"the share to keep must be over 0 and at most 1, not {options.keep}")
     start = base or _untrained(grammar or Model.load().parameters)
     lists = [folded_list(words, start.folding) for words in lists]
-    corpus = Corpus.of(sentences, start.folding)
-    if not corpus.sentences:
+    corpus, made = (Corpus.of(text).folded(start.folding) for text in (sentences, synthetic))
+    if not corpus:
         raise FstsegError("there is nothing to train on: the corpus has no words")
     if options.ngram_scale is None and base is None:
         options = replace(options, ngram_scale=_choose_scale(start, corpus, lists, ngrams, options))
-    model = _fit(start, corpus, lists, ngrams, options, "training")
-    tagger = _fit_tagger(start, corpus, options)
+    model = _fit(start, corpus, made, lists, ngrams, options)
+    if options.with_crf:
+        model = _with_crf(model, start, corpus, options)
     facts = {
-        "sentences": len(corpus.sentences),
-        "words": corpus.counts.total(),
+        "sentences": len(corpus),
+        "words": len(corpus.tokens),
         "word lists": [len(words) for words in lists],
         "fine-tuned": base is not None,
     }
-    return replace(
-        model,
-        tagger=tagger.characters,
-        origin={},
-        scorings={**model.scorings, "crf": tagger.scorings["full"]},
-        training=facts | asdict(options),
-    )
+    return replace(model, origin={}, training=facts | asdict(options))
 
 
 def _untrained(grammar: Parameters) -> Parameters:
@@ -107,10 +100,7 @@ def _untrained(grammar: Parameters) -> Parameters:
     }
     return replace(
         Parameters.blank(grammar.folding, grammar.classes),
-        scorings={
-            "full": Scoring(True, True, FREE, machines, 0, 0),
-            "crf": Scoring(True, True, FREE, {}, 0, 0),
-        },
+        scorings={"full": Scoring(True, True, FREE, machines, 0, 0)},
         others=grammar.others,
     )
 
@@ -118,65 +108,76 @@ def _untrained(grammar: Parameters) -> Parameters:
 def _fit(
     start: Parameters,
     corpus: Corpus,
+    synthetic: Corpus,
     lists: Sequence[WordList],
     ngrams: Estimate | None,
     options: Options,
-    description: str,
 ) -> Parameters:
-    vocabulary = Vocabulary.of({*corpus.counts, *start.lexicon.words}, lists)
-    old_rows = [vocabulary.rows[word] for word in start.lexicon.words]
-    priors = np.full(len(vocabulary.words), NEVER)
-    priors[old_rows] = start.lexicon.costs
+    counts = dict(zip(corpus.words.tolist(), corpus.counts().tolist(), strict=True))
+    if options.never_list is not None:
+        spelled = regex.compile(options.never_list).search
+        counts = {word: count for word, count in counts.items() if not spelled(word)}
+    vocabulary = Vocabulary.of(counts, lists, start.lexicon, options.fewest_in_lexicon)
     blank = _widened(start, corpus, vocabulary.words)
-    tables = Model.unsaved(blank).tables
-    gold, scoring = Gold.of(corpus, tables), start.scoring("full")
-
-    weights = Weights(scoring.open_word)
-    characters = CharacterFeatures(blank, gold, weights)
-    words = WordFeatures(corpus, vocabulary, priors, gold, weights)
-    classes = ClassFeatures(blank.machines, scoring.machines, gold, weights)
-    matches = Matches.joined(spelled_words(gold), words.matches, classes.matches)
-    learned = _descend(gold, characters, matches, weights, options, description)
-
-    kinds, guesses = generative.word_kinds(vocabulary, blank.machines, tables)
+    old_rows = [vocabulary.rows[word] for word in start.lexicon.words]
+    classifier = generative.Classifier(blank)
+    kinds = classifier.kinds(vocabulary.words, lists)
     if ngrams is None and not old_rows:
-        ngrams = generative.estimate_ngrams(corpus, vocabulary, guesses, options.fewest_in_ngrams)
+        ngrams = generative.estimate_ngrams(
+            corpus, vocabulary, classifier, options.fewest_in_ngrams
+        )
     g = start.ngrams if ngrams is None else ngrams.pruned(options.most_ngrams).quantized()
-    surprisals = generative.surprisals(vocabulary, words.counts, g)
+    del ngrams, classifier  # They are large, and the CRF needs the room.
+    surprisals = generative.surprisals(vocabulary, g)
     surprisals[old_rows] = np.minimum(
-        start.lexicon.surprisals, np.where(words.counts, surprisals, NEVER)[old_rows]
+        start.lexicon.surprisals, np.where(vocabulary.counts, surprisals, NEVER)[old_rows]
     )
     for row, kind in zip(old_rows, start.lexicon.kinds, strict=True):
         kinds[row] = kind
 
-    scale = (
-        scoring.ngram_scale if options.ngram_scale is None else round(options.ngram_scale * TICKS)
+    scoring = start.scoring("full")
+    scoring = scoring._replace(left_out=(*scoring.left_out, *options.left_out))
+    characters, costs, full = _optimized(
+        Objective(blank, scoring, vocabulary, corpus, synthetic), options
     )
-    full = Scoring(True, True, _open_word(learned), classes.read(learned), scale, options.beam)
-    machines = [machine for machine in blank.machines if machine.name in full.machines]
+
+    if options.ngram_scale is not None:
+        full = full._replace(ngram_scale=round(options.ngram_scale * TICKS))
     return replace(
         start,
-        characters=characters.read(learned),
-        lexicon=Lexicon(vocabulary.words, kinds, words.read(learned), surprisals).common_first(),
+        characters=characters,
+        lexicon=Lexicon(vocabulary.words, kinds, costs, surprisals).common_first(),
         ngrams=g,
-        scorings={"full": full, "ngram": generative.ngram_scoring(machines, g)},
+        scorings={
+            "full": full._replace(beam=options.beam),
+            "ngram": generative.ngram_scoring(blank.machines, full, g),
+        },
+        tagger=None,
     )
 
 
-def _fit_tagger(start: Parameters, corpus: Corpus, options: Options) -> Parameters:
-    """The model of `--method crf`: characters and the open word, with no lexicon and no class."""
+def _with_crf(model: Parameters, start: Parameters, corpus: Corpus, options: Options) -> Parameters:
+    """Add the baseline of `--method crf`: characters and the open word, and nothing else."""
     blank = _widened(start.tagging_alone(), corpus, [])
-    gold = Gold.of(corpus, Model.unsaved(blank).tables)
-    weights = Weights(start.scorings["crf"].open_word)
-    characters = CharacterFeatures(blank, gold, weights)
-    matches = Matches.joined(spelled_words(gold))
-    learned = _descend(gold, characters, matches, weights, options, "training the tagger")
-    scoring = Scoring(True, True, _open_word(learned), {}, 0, 0)
-    return replace(blank, characters=characters.read(learned), scorings={"full": scoring})
+    scoring = start.scorings.get("crf", Scoring(True, True, FREE, {}, 0, 0))
+    nothing = Vocabulary.of({}, [], blank.lexicon, 1)
+    characters, _, scoring = _optimized(
+        Objective(blank, scoring, nothing, corpus, Corpus.of([])), options
+    )
+    return replace(model, tagger=characters, scorings={**model.scorings, "crf": scoring})
+
+
+def _optimized(objective: Objective, options: Options) -> tuple[CharacterWeights, Array, Scoring]:
+    margins = options.crossing_margin, options.gluing_margin
+    problem = objective.problem(options.rate, options.l2, *margins)
+    pairs = objective.characters.pairs
+    return objective.read(
+        descend(problem, objective.shards, pairs, options.keep, options.passes, options.seed)
+    )
 
 
 def _widened(start: Parameters, corpus: Corpus, words: list[str]) -> Parameters:
-    """A model to survey the corpus with: it names the corpus's characters, and lists `words`."""
+    """A model to read the corpus with: it names the corpus's characters, and lists `words`."""
     named = [code_points("".join(words)), *(c.parse.arcs["label"] for c in start.classes)]
     old, seen = start.characters, corpus.characters()
     seen = np.append(seen, np.setdiff1d(_marks(np.concatenate(named)), seen))
@@ -201,41 +202,6 @@ def _marks(labels: Array) -> Array:
     return labels[wild | (categories()[labels] == Category.PUNCTUATION)]
 
 
-def _descend(
-    gold: Gold,
-    characters: CharacterFeatures,
-    matches: Matches,
-    weights: Weights,
-    options: Options,
-    description: str,
-) -> Array:
-    """The weights, averaged over the second half. Pruning comes first, so the rest can adapt."""
-    learned = weights.array()
-    closed = (gold.survey.clusters["gate"] == CLOSED_GATE).view(np.uint8)
-    crf = Crf(
-        characters.table, closed, gold.ends, matches.rows, matches.recipes, learned,
-        options.rate, options.l2,
-    )  # fmt: skip
-    generator = np.random.RandomState(options.seed)  # Its stream is the same in every NumPy.
-    steps = options.passes * STEPS_A_PASS
-    total = np.zeros(len(learned))
-    for step in progress(range(steps), description):
-        if step % STEPS_A_PASS == 0:
-            shares = np.array_split(generator.permutation(gold.stretches), STEPS_A_PASS)
-        if step == steps // 2 and options.keep < 1:
-            pairs = characters.pair_costs
-            worth = crf.saliences()[pairs].sum(axis=(1, 2))
-            crf.drop(pairs[np.argsort(-worth, kind="stable")[round(options.keep * len(pairs)) :]])
-        crf.learn(shares[step % STEPS_A_PASS])
-        if step >= steps // 2:
-            total += learned
-    return total / (steps - steps // 2)
-
-
-def _open_word(learned: Array) -> Costs:
-    return Costs(tuple(parts.to_ticks(learned[1 : 1 + BAND]).tolist()))
-
-
 def _choose_scale(
     start: Parameters,
     corpus: Corpus,
@@ -244,13 +210,12 @@ def _choose_scale(
     options: Options,
 ) -> float:
     """Train a pilot model without the last tenth of the corpus, and try each scale on that."""
-    cut = len(corpus.sentences) - len(corpus.sentences) // 10
-    sentences, held_back = corpus.sentences[:cut], corpus.sentences[cut:]
-    if sum(map(len, held_back)) < FEWEST_HELD_BACK:
+    cut = len(corpus) - len(corpus) // 10
+    if corpus.edges[-1] - corpus.edges[cut] < FEWEST_HELD_BACK:
         return NGRAM_SCALES[1]
-    enough = np.searchsorted(np.cumsum([len(sentence) for sentence in sentences]), MOST_IN_PILOT)
-    sample = Corpus.of(sentences[: enough + 1], {})
-    pilot = Model.unsaved(_fit(start, sample, lists, ngrams, options, "choosing settings"))
+    enough = min(cut, int(np.searchsorted(corpus.edges, MOST_IN_PILOT)))
+    sample, held_back = corpus[:enough], list(corpus[cut : cut + enough])
+    pilot = Model.unsaved(_fit(start, sample, Corpus.of([]), lists, ngrams, options))
     texts = tuple(map(text_of, held_back))
 
     def crossings(scale: float) -> float:

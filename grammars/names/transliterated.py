@@ -2,7 +2,18 @@
 
 from pynini import Fst
 
-from fstseg.fst.grammar import CUT, GUESS, PART, Class, costing, literal, one_of, optional, repeat
+from fstseg.fst.grammar import (
+    ANY_HAN,
+    CUT,
+    GUESS,
+    PART,
+    Class,
+    costing,
+    literal,
+    one_of,
+    optional,
+    repeat,
+)
 
 from ._shared import table, transliteration
 
@@ -29,6 +40,6 @@ def hyphenated() -> Fst:
 
 
 def after_dot() -> Fst:
-    """The dot announces a name, so one character will do: 布鲁斯·李."""
-    rest = repeat(costing(table("sound_later"), 0.75), 1, 7)
-    return (table("sound_first") | costing(table("sound_later"), 2)) + (rest | costing("", 3))
+    """The dot announces a name, so one character will do, or an unusual one: 布鲁斯·李, ·普京."""
+    rest = repeat(costing(table("sound_later"), 0.75), 1, 7) | costing(ANY_HAN, 14) | costing("", 3)
+    return (table("sound_first") | costing(table("sound_later"), 2)) + rest

@@ -22,13 +22,13 @@ CLUSTER = np.dtype([(name, np.int32) for name in ("offset", "feature", "shape", 
 MATCH = np.dtype([(name, np.int32) for name in ("start", "end", "label", "cost")])
 
 
-class Survey(NamedTuple):
+class Candidates(NamedTuple):
     clusters: Array  # Of CLUSTER; a last one stands for the end of the text.
     matches: Array  # Of MATCH, in clusters: the lexicon's, the soft classes', and runs.
     fixed: Array  # Of MATCH: whitespace and forced classes.
 
 
-def survey(tables: Tables, text: str) -> Survey:
+def find_candidates(tables: Tables, text: str) -> Candidates:
     """Read a text with every machine switched on."""
     window: Window = Window(tables)
     matcher: Matcher = Matcher(window)
@@ -54,7 +54,7 @@ def survey(tables: Tables, text: str) -> Survey:
                     gate,
                 )
         _push(cython.address(clusters))[0] = Cluster(offset, 0, 0, WALL_GATE)
-        return Survey(_array(clusters, CLUSTER), _array(matches, MATCH), _array(fixed, MATCH))
+        return Candidates(_array(clusters, CLUSTER), _array(matches, MATCH), _array(fixed, MATCH))
     finally:
         release(cython.address(clusters))
         release(cython.address(matches))

@@ -1,25 +1,21 @@
 """Lay out the CRF's weights for a corpus, and read a model's parameters back from them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from itertools import chain
 
 import numpy as np
 import regex
 
 from fstseg.model import parts
-from fstseg.model.alphabet import Alphabet
-from fstseg.model.classes import Machine, Strength
-from fstseg.model.dtypes import FIRST_CLASS, FIRST_WORD, OPEN_LABEL, PAIR_TICKS, PLACE_RAISE
-from fstseg.model.parameters import CharacterWeights, Parameters
+from fstseg.model.classes import LONGEST_MATCH, Machine, Strength
+from fstseg.model.dtypes import PAIR_TICKS, PLACE_RAISE
+from fstseg.model.parameters import CharacterWeights
 from fstseg.model.parts import Array
 from fstseg.model.scoring import BAND, NEVER, TICKS, Costs
 from fstseg.train.crf import descent
-from fstseg.train.crf.gold import Corpus, Gold
-from fstseg.train.crf.vocabulary import Vocabulary, count_features
+from fstseg.train.crf.descent import ROLES
+from fstseg.train.crf.shards import COST_UNIT, Examples, pair_keys
+from fstseg.train.crf.vocabulary import Vocabulary
 
-FOLDS = 4
-COST_UNIT = 10 * TICKS  # An automaton's cost is scaled to about 1, like the other features.
 FEWEST_JOINED = 3  # Times that a corpus must write a class's several tokens as one word,
 SHARE_JOINED = 0.2  # and the share of its matches, before they enter the lattice as one.
 BARRED = 60 * TICKS
@@ -27,70 +23,66 @@ _SEPARATOR = regex.compile(r'[\p{Terminal_Punctuation}\p{Ps}\p{Pe}\p{Pi}"”|]')
 
 
 class Weights:
-    """One array of weights, handed out in blocks. It opens with those that `crf` knows of."""
+    """One array of weights, handed out in blocks. It opens with the null one."""
 
-    def __init__(self, open_word: Costs) -> None:
-        self._blocks = [np.array([0, *open_word.lengths]) / TICKS]
-        self.size = 1 + BAND
+    def __init__(self) -> None:
+        self._blocks = [np.zeros(1, np.float32)]
+        self.size = 1
 
     def add(self, priors: Array) -> Array:
         """The indexes of new weights that start from `priors`, in the same shape."""
-        self._blocks.append(priors.ravel())
+        self._blocks.append(np.ravel(priors).astype(np.float32))
         self.size += priors.size
         return np.arange(self.size - priors.size, self.size, dtype=np.int32).reshape(priors.shape)
 
     def add_feature(self, values: Array) -> Array:
         """A weight for each distinct value, and its index for each item; for -1, the null one."""
-        distinct, value_of = np.unique(values, return_inverse=True)
-        return np.where(values >= 0, self.add(np.zeros(len(distinct)))[value_of], 0)
+        distinct = np.flatnonzero(np.bincount(values[values >= 0]))
+        indexes = np.zeros(values.max(initial=0) + 2, np.int32)  # The last one is for -1.
+        indexes[distinct] = self.add(np.zeros(len(distinct)))
+        return indexes[values]
 
     def array(self) -> Array:
-        return np.concatenate(self._blocks, dtype=np.float32)
+        return np.concatenate(self._blocks)
 
 
 class CharacterFeatures:
-    """The three characters around a cluster, its two pairs, their shapes, and its spelling."""
+    """The weights of characters, and of the open word's lengths.
 
-    def __init__(self, start: Parameters, gold: Gold, weights: Weights) -> None:
-        prior, alphabet = start.characters, Alphabet(start)
-        index = np.zeros(len(alphabet), np.int64)
-        index[alphabet.of_labels(prior.characters)] = range(len(prior.characters))
-        text = index[np.append(0, gold.survey.clusters["feature"])]  # With a space at each end.
-        prior_keys = prior.pairs[:, 0].astype(np.int64) << 16 | prior.pairs[:, 1]
-        keys, pair_of = np.unique(
-            np.append(text[:-1] << 16 | text[1:], prior_keys), return_inverse=True
-        )
-        pair_costs = np.zeros((len(keys), 2, 3))
-        pair_costs[pair_of[len(text) - 1 :]] = prior.pair_costs * float(PAIR_TICKS)
+    They must be the first to be added, so that they stand as `descent` draws them.
+    """
 
-        self.characters = prior.characters
-        self.pairs = np.column_stack([keys >> 16, keys & 0xFFFF]).astype(np.uint16)
-        self.context = weights.add(_with_alone(prior.context))
-        self.spelling = weights.add(prior.spelling / TICKS)
-        self.pair_costs = weights.add(_with_alone(pair_costs))
-        self.shapes = weights.add(_with_alone(prior.shapes))
-        size = len(text) - 2
-        self.table = np.column_stack(
-            [
-                *(self.context[text[at : at + size], at, 0] for at in range(3)),
-                self.pair_costs[pair_of[:size], 1, 0],
-                self.pair_costs[pair_of[1 : size + 1], 0, 0],
-                self.shapes[gold.survey.clusters["shape"][:size], 0],
-                self.spelling[text[1:-1], 0],
-            ]
+    def __init__(
+        self, prior: CharacterWeights, open_word: Costs, pairs: Array, weights: Weights
+    ) -> None:
+        self._labels = prior.characters
+        self._pairs = np.column_stack([pairs >> 16, pairs & 0xFFFF]).astype(np.uint16)
+        pair_costs = np.zeros((len(pairs), 2, 3), np.float32)
+        known = np.searchsorted(pairs, pair_keys(*prior.pairs.T))
+        pair_costs[known] = prior.pair_costs * float(PAIR_TICKS)
+
+        self._lengths = weights.add(np.array(open_word.lengths) / TICKS)
+        self._shapes = weights.add(_with_alone(prior.shapes))
+        self.characters = weights.add(
+            np.concatenate([_with_alone(prior.context), prior.spelling[:, None] / TICKS], axis=1)
         )
+        self.pairs = weights.add(_with_alone(pair_costs))
 
     def read(self, weights: Array) -> CharacterWeights:
-        pair_costs = np.rint(_against_alone(weights[self.pair_costs]) * TICKS / PAIR_TICKS)
+        pair_costs = np.rint(_against_alone(weights[self.pairs]) * TICKS / PAIR_TICKS)
         used = pair_costs.any(axis=(1, 2))
+        context, spelling = weights[self.characters[:, :3]], weights[self.characters[:, 3]]
         return CharacterWeights(
-            self.characters,
-            parts.to_ticks(_against_alone(weights[self.context])).clip(-PLACE_RAISE, PLACE_RAISE),
-            _without_separators(self.characters, parts.to_ticks(weights[self.spelling])),
-            self.pairs[used],
+            self._labels,
+            parts.to_ticks(_against_alone(context)).clip(-PLACE_RAISE, PLACE_RAISE),
+            _without_separators(self._labels, parts.to_ticks(spelling)),
+            self._pairs[used],
             pair_costs[used].clip(-127, 127).astype(np.int8),
-            parts.to_ticks(_against_alone(weights[self.shapes])).clip(-PLACE_RAISE, PLACE_RAISE),
+            parts.to_ticks(_against_alone(weights[self._shapes])).clip(-PLACE_RAISE, PLACE_RAISE),
         )
+
+    def read_open_word(self, weights: Array) -> Costs:
+        return Costs(tuple(parts.to_ticks(weights[self._lengths]).tolist()))
 
 
 def _without_separators(characters: Array, spelling: Array) -> Array:
@@ -108,7 +100,7 @@ def _without_separators(characters: Array, spelling: Array) -> Array:
 
 
 def _with_alone(ticks: Array) -> Array:
-    return np.concatenate([ticks / TICKS, np.zeros((*ticks.shape[:-1], 1))], axis=-1)
+    return np.concatenate([ticks / TICKS, np.zeros_like(ticks[..., :1])], axis=-1)
 
 
 def _against_alone(nats: Array) -> Array:
@@ -116,130 +108,81 @@ def _against_alone(nats: Array) -> Array:
     return nats[..., :3] - nats[..., 3:]
 
 
-@dataclass(frozen=True)
-class Matches:
-    """Rows of `crf.MATCH`, and the recipes that they point to."""
+class Derivations:
+    """The weights of the lexicon and of the classes: `table` and `features`, as `descent` reads.
 
-    rows: Array
-    recipes: Array
-
-    @classmethod
-    def of(cls, found: Array, role: Array | int, recipe: Array | int, recipes: Array) -> "Matches":
-        rows = np.zeros(len(found), descent.MATCH)
-        rows["start"], rows["end"] = found["start"], found["end"]
-        rows["role"], rows["recipe"] = role, recipe
-        return cls(rows, recipes)
-
-    @classmethod
-    def joined(cls, *groups: "Matches") -> "Matches":
-        width = max(group.recipes.shape[1] for group in groups)
-        rows = np.concatenate([group.rows for group in groups])
-        firsts = np.cumsum([0, *(len(group.recipes) for group in groups[:-1])], dtype=np.int32)
-        rows["recipe"] += np.repeat(firsts, [len(group.rows) for group in groups])
-        padded = [np.pad(g.recipes, [(0, 0), (0, width - g.recipes.shape[1])]) for g in groups]
-        order = np.argsort(rows["start"].astype(np.int64) << 32 | rows["end"], kind="stable")
-        return cls(rows[order], np.concatenate(padded, dtype=np.int32))
-
-
-def spelled_words(gold: Gold) -> Matches:
-    """The open word past its usual length: on runs, and on gold words, so each has a derivation."""
-    runs = gold.survey.matches[gold.survey.matches["label"] == OPEN_LABEL]
-    starts = np.flatnonzero(gold.ends - np.arange(len(gold.ends)) > BAND)
-    words = np.zeros(len(starts), runs.dtype)
-    words["start"], words["end"] = starts, gold.ends[starts]
-    return Matches.of(
-        np.append(runs, words), descent.ROLES["spelled"], 0, np.zeros((1, 1), np.int32)
-    )
-
-
-class WordFeatures:
-    """The lexicon's weights. A match sees the corpus without its own fold, or every word of the
-    corpus would be known, and the open word would never learn.
+    A word is seen as the corpus has it outside the fold where it matched. Otherwise every word of
+    the corpus would be known, and the open word would never learn. A machine has a weight, one for
+    each length, and a scale, all added to its prior.
     """
 
     def __init__(
-        self, corpus: Corpus, vocabulary: Vocabulary, priors: Array, gold: Gold, weights: Weights
+        self,
+        examples: Examples,
+        vocabulary: Vocabulary,
+        machines: list[Machine],
+        priors: Mapping[str, Costs],
+        weights: Weights,
     ) -> None:
-        """`priors` has each word's cost in the model that training starts from, or NEVER."""
-        size = len(vocabulary.words)
-        words = np.fromiter(
-            map(vocabulary.rows.get, chain.from_iterable(corpus.sentences)), np.int64
+        self._numbering = numbering = examples.numbering
+        self.table = np.zeros(len(numbering), descent.DERIVATION)
+        self.table[0]["role"] = ROLES["spelled"]
+        self._add_words(examples, vocabulary, weights)
+        self._add_classes(examples, machines, priors, weights)
+
+    def _add_words(self, examples: Examples, vocabulary: Vocabulary, weights: Weights) -> None:
+        # A row of counts for each fold, and a last one that has the whole corpus.
+        found, right = (
+            counts.sum(axis=0) - np.pad(counts, [(0, 1), (0, 0)])
+            for counts in map(self._numbering.lexicon, (examples.found, examples.right))
         )
-        found = gold.survey.matches[gold.survey.matches["label"] >= FIRST_WORD]
-        per_fold = len(gold.ends) // FOLDS + 1
-        in_fold = np.bincount(gold.word_starts // per_fold * size + words, minlength=FOLDS * size)
-        self.counts = in_fold.reshape(FOLDS, size).sum(axis=0)
+        columns = [weights.add_feature(values) for values in vocabulary.features(found, right)]
+        self.features = np.zeros((len(self.table), len(columns)), np.int32)
+        self._whole = np.zeros((len(vocabulary.words), len(columns)), np.int32)
+        for k, column in enumerate(columns):
+            rows = np.broadcast_to(column, found.shape)
+            self._numbering.lexicon(self.features)[..., k] = rows[:-1]
+            self._whole[:, k] = rows[-1]
+        self._offsets = np.where(vocabulary.priors == NEVER, 0, vocabulary.priors / TICKS)
+        words = self._numbering.lexicon(self.table)
+        words["role"] = np.where(vocabulary.is_known(right[:-1]), ROLES["listed"], ROLES["absent"])
+        words["offset"] = self._offsets
 
-        # A view is a word as seen from one fold; the last `size` views see the whole corpus.
-        keys = found["start"].astype(np.int64) // per_fold * size + found["label"] - FIRST_WORD
-        used = np.flatnonzero(np.bincount(keys, minlength=1))
-        view = np.searchsorted(used, keys)
-        rows = np.append(used % size, np.arange(size))
-        counts = self.counts[rows] - np.append(in_fold[used], np.zeros(size, np.int64))
-        columns = [weights.add_feature(values)[rows] for values in vocabulary.standing_features()]
-        columns += map(
-            weights.add_feature, count_features(rows, vocabulary.lengths()[rows], counts)
-        )
-        recipes = np.column_stack(columns)
-        self._final, self._offsets = (
-            recipes[len(used) :],
-            np.where(priors == NEVER, 0, priors / TICKS),
-        )
-
-        listed = np.any([priors != NEVER, *(c >= 0 for c in vocabulary.list_counts())], axis=0)
-        known = ((counts > 0) | listed[rows])[view]
-        self.matches = Matches.of(
-            found[known], descent.ROLES["listed"], view[known], recipes[: len(used)]
-        )
-        self.matches.rows["offset"] = self._offsets[rows[view[known]]]
-
-    def read(self, weights: Array) -> Array:
-        return parts.to_ticks(self._offsets + weights[self._final].sum(axis=1))
-
-
-class ClassFeatures:
-    """For each machine, a weight, one for each length, and a scale, all added to its prior."""
-
-    def __init__(
-        self, machines: list[Machine], priors: Mapping[str, Costs], gold: Gold, weights: Weights
+    def _add_classes(
+        self,
+        examples: Examples,
+        machines: list[Machine],
+        priors: Mapping[str, Costs],
+        weights: Weights,
     ) -> None:
-        labels = gold.survey.matches["label"]
-        found = gold.survey.matches[(labels >= FIRST_CLASS) & (labels < FIRST_WORD)]
-        right = found["label"][gold.ends[found["start"]] == found["end"]] - FIRST_CLASS
-        times_right = np.bincount(right, minlength=len(machines))
-        self._names = [machine.name for machine in machines]
-        self._on = np.array([name in priors for name in self._names], bool)
-        times = np.bincount(found["label"] - FIRST_CLASS, minlength=len(machines))
-        self._on |= times_right >= np.maximum(FEWEST_JOINED, SHARE_JOINED * times)
-        found = found[self._on[found["label"] - FIRST_CLASS]]
-
-        self._priors = [priors.get(name, Costs((0,) * BAND)) for name in self._names]
-        overall, self._scales = weights.add(np.zeros((2, len(machines))))
-        by_length = weights.add(np.zeros((len(machines), BAND)))
-        self._recipes = np.column_stack([np.repeat(overall, BAND), by_length.ravel()])
-
-        machine, length = found["label"] - FIRST_CLASS, found["end"] - found["start"]
-        short = np.minimum(length, BAND)
-        sure = np.array([m.strength is not Strength.GUESS for m in machines], bool)[machine]
-        role = np.where(sure, descent.ROLES["listed"], descent.ROLES["guessed"])
-        self.matches = Matches.of(found, role, machine * BAND + short - 1, self._recipes)
-        table = np.array([[*p.lengths, p.slope, p.scale] for p in self._priors]).reshape(
-            -1, BAND + 2
+        found, right = (
+            self._numbering.classes(counts).sum(axis=1)
+            for counts in (examples.found, examples.right)
         )
-        prior = table[machine, short - 1] + table[machine, BAND] * (length - short)
-        self.matches.rows["offset"] = (prior + table[machine, -1] * found["cost"] / TICKS) / TICKS
-        self.matches.rows["scale"] = self._scales[machine]
-        self.matches.rows["cost"] = found["cost"] / COST_UNIT
+        often_right = right >= np.maximum(FEWEST_JOINED, SHARE_JOINED * found)
+        table, features = map(self._numbering.classes, (self.table, self.features))
+        lengths = np.arange(1, LONGEST_MATCH + 1)
+        self._classes: dict[str, tuple[Costs, Array, Array]] = {}
+        for n, machine in enumerate(machines):
+            if machine.name not in priors and not often_right[n]:
+                continue
+            prior = priors.get(machine.name, Costs((0,) * BAND))
+            scale = weights.add(np.array(prior.scale * COST_UNIT / TICKS**2))
+            overall, by_length = weights.add(np.zeros(1)), weights.add(np.zeros(BAND))
+            summed = np.column_stack([overall.repeat(BAND), by_length])
+            features[n, :, :2] = summed[np.minimum(lengths, BAND) - 1]
+            table["role"][n] = ROLES["guessed" if machine.strength is Strength.GUESS else "listed"]
+            table["offset"][n] = [prior.of(length) / TICKS for length in lengths.tolist()]
+            table["scale"][n] = scale
+            self._classes[machine.name] = prior, summed, scale
 
-    def read(self, weights: Array) -> dict[str, Costs]:
-        lengths = parts.to_ticks(weights[self._recipes].sum(axis=1)).reshape(-1, BAND)
-        scales = parts.to_ticks(weights[self._scales] * TICKS / COST_UNIT).tolist()
-        return {
-            self._names[n]: Costs(
-                tuple((lengths[n] + np.array(prior.lengths)).tolist()),
-                prior.slope,
-                prior.scale + scales[n],
-            )
-            for n, prior in enumerate(self._priors)
-            if self._on[n]
-        }
+    def read_words(self, weights: Array) -> Array:
+        return parts.to_ticks(self._offsets + weights[self._whole].sum(axis=1))
+
+    def read_classes(self, weights: Array) -> dict[str, Costs]:
+        costs = {}
+        for name, (prior, summed, scale) in self._classes.items():
+            lengths = np.array(prior.lengths) + parts.to_ticks(weights[summed].sum(axis=1))
+            ticks = round(float(weights[scale]) * TICKS**2 / COST_UNIT)
+            costs[name] = Costs(tuple(lengths.tolist()), prior.slope, ticks)
+        return costs

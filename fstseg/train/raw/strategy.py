@@ -5,7 +5,7 @@ only a base model    `evidence` shifts its words' costs by a fixed rule
 neither              `unsupervised` cuts the raw text, and a model is trained on that
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -20,7 +20,7 @@ from fstseg.train.crf.gold import Sentence
 from fstseg.train.crf.vocabulary import WordList, folded_list
 from fstseg.train.kneser_ney import Estimate
 from fstseg.train.raw import transduction, unsupervised
-from fstseg.train.raw.evidence import Evidence, adapted
+from fstseg.train.raw.adaptation import TextStatistics, adapted
 from fstseg.train.trainer import Options, train
 
 NOISY_L2 = 1.0  # For labels that EM made: a model that fits them less closely is right more often.
@@ -32,7 +32,7 @@ def read_raw(paths: Sequence[StrPath], encoding: str | None = None) -> str:
 
 
 def train_with_raw(
-    sentences: Sequence[Sentence],
+    sentences: Iterable[Sentence],
     raw_paths: Sequence[StrPath],
     *,
     encoding: str | None = None,
@@ -46,20 +46,20 @@ def train_with_raw(
     if not text.strip():
         raise InputError(name_of(raw_paths[0]), None, "has no text to learn from")
     fit = partial(train, lists=lists, ngrams=ngrams, base=base)
-    if sentences:
+    if sentences := list(sentences):
         model = fit(sentences, options=options)
         scale = model.scorings["full"].ngram_scale / TICKS
         quick = replace(options, passes=(options.passes + 1) // 2, ngram_scale=scale)
-        evidence = Evidence(Model.unsaved(model), text)
-        shifts = transduction.learned_shifts(evidence, sentences, partial(fit, options=quick))
-        model, _ = adapted(evidence, shifts)
+        statistics = TextStatistics(Model.unsaved(model), text)
+        shifts = transduction.learned_shifts(statistics, sentences, partial(fit, options=quick))
+        model, _ = adapted(statistics, shifts)
     elif base is not None:
         if ngrams is not None:
             raise FstsegError(
                 "a base model's G can be replaced only with a segmented corpus; add one"
             )
-        evidence = Evidence(Model.unsaved(_with_words(base, lists)), text)
-        model, _ = adapted(evidence, evidence.shifts())
+        statistics = TextStatistics(Model.unsaved(_with_words(base, lists)), text)
+        model, _ = adapted(statistics, statistics.shifts())
     else:
         default = Model.load().parameters  # Its other classes were estimated from dictionaries.
         grammar = replace(default, classes=[c for c in default.classes if c.family == "factoids"])

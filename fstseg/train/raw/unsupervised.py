@@ -20,8 +20,8 @@ from fstseg.model.scoring import BAND, TICKS, Costs, Scoring
 from fstseg.pipeline import Pipeline
 from fstseg.progress import progress
 from fstseg.train.crf.vocabulary import WordList, folded_list
+from fstseg.train.raw.adaptation import expected_counts
 from fstseg.train.raw.association import Strings
-from fstseg.train.raw.evidence import expected_counts
 
 ROUNDS = 4
 LEAST_INFORMATION = 1.0  # Nats of mutual information at a word's weakest split.

@@ -1,8 +1,8 @@
 """What a raw text says about a model's words, and the model that heeds it.
 
-A model judges each occurrence of a string alone. `Evidence` pools them all, and turns the result
-into a *shift* for each string: the nats to add to its cost as a word. `adapted` makes the shifts
-part of the lexicon, so the decoder has nothing more to do.
+A model judges each occurrence of a string alone. `TextStatistics` pools them all into a *shift*
+for each string: the nats to add to its cost as a word. `adapted` makes the shifts part of the
+lexicon, so the decoder has nothing more to do.
 """
 
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ from fstseg.model.parameters import Lexicon, Parameters
 from fstseg.model.parts import Array
 from fstseg.model.scoring import NEVER, TICKS
 from fstseg.text.characters import code_points
-from fstseg.train.crf.candidates import survey
+from fstseg.train.crf.candidates import find_candidates
 from fstseg.train.generative import whole_matches
 from fstseg.train.raw import arc_arrays
 from fstseg.train.raw.association import Strings
@@ -38,7 +38,7 @@ WORD_LENGTH = 1.6  # Characters in the mean word.
 _NEW_WORD = regex.compile(r"(?=.*\p{Han})\p{L}[\p{L}·]*\p{L}")
 
 
-class Evidence:
+class TextStatistics:
     """Arrays with an item for each of `strings`, the repeated strings of the folded text."""
 
     def __init__(self, model: Model, text: str) -> None:
@@ -107,19 +107,21 @@ def expected_counts(model: Model, strings: Strings) -> Array:
     )
 
 
-def adapted(evidence: Evidence, shifts: Array) -> tuple[Parameters, Array]:
+def adapted(statistics: TextStatistics, shifts: Array) -> tuple[Parameters, Array]:
     """The model with its words' costs shifted, and the expected counts that follow.
 
     Every unlisted string that gains is tried as a word, and those that win somewhere are kept:
     Tsai's transductive dictionary.
     """
-    model, strings = evidence.model.parameters, evidence.strings
+    model, strings = statistics.model.parameters, statistics.strings
     old, costs = model.lexicon, model.lexicon.costs.copy()
-    moved = evidence.listed & (np.append(costs, 0)[evidence.rows] < NEVER - 1)  # Not if removed.
-    rows = evidence.rows[moved]
+    moved = statistics.listed & (
+        np.append(costs, 0)[statistics.rows] < NEVER - 1
+    )  # Not if removed.
+    rows = statistics.rows[moved]
     costs[rows] = parts.to_ticks(costs[rows] / TICKS + shifts[moved])
 
-    tried, kinds, prices = listable(evidence, shifts <= -LEAST_SHIFT)
+    tried, kinds, prices = listable(statistics, shifts <= -LEAST_SHIFT)
 
     def listing(kept: Array) -> Parameters:
         lexicon = Lexicon(
@@ -135,11 +137,11 @@ def adapted(evidence: Evidence, shifts: Array) -> tuple[Parameters, Array]:
     return listing(expected[tried] >= LEAST_EXPECTED), expected
 
 
-def listable(evidence: Evidence, chosen: Array) -> tuple[Array, Array, Array]:
+def listable(statistics: TextStatistics, chosen: Array) -> tuple[Array, Array, Array]:
     """The numbers of the chosen strings that could be new words; and their kinds and costs now."""
-    strings, unlisted = evidence.strings, np.flatnonzero(chosen & ~evidence.listed)
+    strings, unlisted = statistics.strings, np.flatnonzero(chosen & ~statistics.listed)
     numbers = np.array([n for n in unlisted.tolist() if _NEW_WORD.fullmatch(strings[n])], np.int64)
-    kinds, costs = _derivations(evidence.model, [strings[n] for n in numbers])
+    kinds, costs = _derivations(statistics.model, [strings[n] for n in numbers])
     return numbers[costs < NEVER], kinds[costs < NEVER], costs[costs < NEVER]
 
 
@@ -151,7 +153,7 @@ def _derivations(model: Model, words: list[str]) -> tuple[Array, Array]:
     parameters, scoring = model.parameters, model.scorings["full"]
     lengths = np.array([len(word) for word in words], np.int64)
     firsts = np.cumsum(lengths + 1) - lengths - 1
-    seen = survey(model.tables, "\n".join(words))
+    seen = find_candidates(model.tables, "\n".join(words))
     offsets = seen.clusters["offset"]
 
     alphabet, characters = Alphabet(parameters), parameters.characters
