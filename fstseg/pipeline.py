@@ -15,7 +15,7 @@ import cython
 from cython.cimports.fstseg.annotate.annotations import Annotations
 from cython.cimports.fstseg.annotate.tokens import tokens_of
 from cython.cimports.fstseg.decode.arcs import Arc
-from cython.cimports.fstseg.decode.decoder import Decoder
+from cython.cimports.fstseg.decode.decoder import BOUNDARIES, LABELS, RIVALS, Decoder
 from cython.cimports.fstseg.decode.path import Path
 from cython.cimports.fstseg.decode.strings import word_of, words_of, write_spaced
 from cython.cimports.fstseg.decode.structs import Text, Vector, release, reserve, text_of
@@ -44,6 +44,7 @@ PATH = cython.declare(cython.int, 2)
 SPACED = cython.declare(cython.int, 4)
 TERMS = cython.declare(cython.int, 8)
 EVERY_WORD = cython.declare(cython.int, 16)
+ARCS = cython.declare(cython.int, 32)
 
 
 @cython.final
@@ -190,7 +191,7 @@ class Pipeline:
         start: Index = 0
         with cython.nogil:
             while start < job.text.length:
-                start, first = _run_window(self, job, start, ENDS | PATH), job.arcs.size
+                start, first = _run_window(self, job, start, ENDS | PATH | ARCS), job.arcs.size
                 job.worker.search.append_lattice(cython.address(job.arcs), ticks)
                 if job.lattice_rewriter is not None:
                     job.lattice_rewriter.rewrite(cython.address(job.arcs), first)
@@ -274,9 +275,13 @@ def _run_windows(pipeline: Pipeline, job: _Job, wanted: cython.int) -> cython.in
 @cython.exceptval(-1, check=False)
 def _run_window(pipeline: Pipeline, job: _Job, start: Index, wanted: cython.int) -> Index:
     """Take the window at `start` through the search and the standard, and return its end."""
-    labelled: cython.bint = wanted & (PATH | TERMS) or pipeline.rewriter is not None
+    detail: cython.int = BOUNDARIES
+    if wanted & (TERMS | ARCS):
+        detail = RIVALS
+    elif wanted & PATH or pipeline.rewriter is not None:
+        detail = LABELS
     end = pipeline.decoder.search(
-        job.worker, cython.address(job.text), start, job.constraints, labelled
+        job.worker, cython.address(job.text), start, job.constraints, detail
     )
     if pipeline.rewriter is not None:
         pipeline.rewriter.rewrite(job.worker.path, cython.address(job.worker.scratch))

@@ -100,10 +100,11 @@ def test_the_wrong_type_is_a_type_error(segmenter, call):
 @given(
     st.lists(
         st.sampled_from(
-            ["the", "Word", " ", " ", "\n", "\r", ",", "3", "中文", "\u0301", "é", "x" * 70]
+            ["the", "Word", "\n", "\r", "中文", "\u0301", "é", "x" * 70, "5kg", "a_b", *"   ,.'3"]
         )
     )
 )
-def test_plain_english_words_are_cut_as_the_search_would_cut_them(segmenter, pieces):
+def test_english_is_cut_as_the_search_would_cut_it_also_from_the_memo(segmenter, pieces):
     text = "".join(pieces)
-    assert segmenter.cut(text) == [token.text for token in segmenter.tokenize(text)]
+    searched = [token.text for token in segmenter.tokenize(text)]
+    assert segmenter.cut(text) == segmenter.cut(text) == searched

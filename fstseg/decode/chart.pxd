@@ -1,4 +1,4 @@
-from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t
 
 from fstseg.decode.matcher cimport Matcher
 from fstseg.decode.settings cimport Settings
@@ -28,7 +28,7 @@ cdef struct Place:          # A cluster, and the gap before it.
     int64_t open_to_end     # At most that of going on from here inside an open word.
     int32_t best_length     # Of the first word of that path.
     uint32_t best_label     # Its label, or SHORT_LABEL.
-    bint has_rival          # Whether another word from here is within the beam.
+    uint8_t has_rival       # Whether another word from here is within the beam.
 
 cdef enum:  # Stands for `short_label` of a word that was never entered. Few words are asked theirs.
     SHORT_LABEL = 1 << 24
@@ -42,7 +42,7 @@ cdef class Chart:
     cdef Vector place_store, row_store, entered
     cdef Vector choices     # Of Choice.
 
-    cdef int fill(self) except -1 nogil
+    cdef int fill(self, bint keeps_all) except -1 nogil
     cdef Choice get(self, Index start, Index end) noexcept nogil
     cdef int put(self, Index start, Choice word) except -1 nogil
     cdef int solve(self) except -1 nogil
@@ -62,10 +62,13 @@ cdef inline Entered* entered_at(Chart chart, Index number) noexcept nogil:
 cdef inline Choice* choices_of(Chart chart) noexcept nogil:
     return <Choice*> chart.choices.data
 
+cdef inline bint is_listed_short(Chart chart, Index start, Index end) noexcept nogil:
+    """Whether the lexicon has a span of one or two clusters."""
+    return (&chart.places[start].one)[end - start - 1] != NEVER
+
 cdef inline uint32_t short_label(Chart chart, Index start, Index end) noexcept nogil:
-    """The label of a span of one or two clusters: the lexicon's, or else the open word's."""
-    cdef const Place* place = chart.places + start
-    if (place.one if end == start + 1 else place.two) == NEVER:
+    """The label of such a span: the lexicon's, or else the open word's."""
+    if not is_listed_short(chart, start, end):
         return OPEN_LABEL
     if end == start + 1:
         return chart.window.tables.singles[chart.window.symbols[start]]

@@ -23,7 +23,6 @@ from cython.cimports.fstseg.decode.matcher import Matcher
 from cython.cimports.fstseg.decode.settings import Settings
 from cython.cimports.fstseg.decode.structs import (
     CLOSED,
-    FREE,
     WALL,
     Match,
     Weights,
@@ -48,7 +47,7 @@ from cython.cimports.fstseg.model.layout import (
     lanes,
     shape_context,
 )
-from cython.cimports.libc.stdint import int64_t, uint16_t, uint64_t
+from cython.cimports.libc.stdint import int64_t, uint8_t, uint16_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
 
@@ -65,15 +64,18 @@ class Chart:
         release(cython.address(self.place_store))
         release(cython.address(self.row_store))
 
-    def fill(self) -> cython.int:
-        """Match the window too. The matcher's first cache misses pass while places are filled."""
+    def fill(self, keeps_all: cython.bint) -> cython.int:
+        """Match the window too. The matcher's first cache misses pass while places are filled.
+
+        Unless it `keeps_all`, the chart lacks guesses that no path within the beam can take.
+        """
         self.entered.size = 0
         self.matcher.launch(self.settings.enabled)
         _fill_places(self)
         if not (self.settings.learned and self.settings.characters):
             _use_other_costs(self)
         self.matcher.advance(LONGEST_MATCH)
-        _enter_matches(self)
+        _enter_matches(self, no_path() if keeps_all else self.settings.beam)
         return _enter_fixed(self)
 
     def get(self, start: Index, end: Index) -> Choice:
@@ -104,33 +106,40 @@ class Chart:
         At most places the best word has one cluster or two, and a bound rules out the longer ones.
         """
         gates, place = self.window.gates, self.places + self.window.size
-        open_one, open_two = self.settings.open_word.lengths[0], self.settings.open_word.lengths[1]
+        open_one: int64_t = self.settings.open_word.lengths[0]
+        open_two: int64_t = self.settings.open_word.lengths[1]
         beam: int64_t = self.settings.beam if self.settings.ngram_scale else 0
         cheapest_long = self.cheapest_long
-        place.to_end, place.open_to_end, place[1].open_to_end = 0, no_path(), no_path()
+        place.to_end, place.open_to_end = 0, no_path()
+        to_end: int64_t = 0  # This and the next two are those of the place after the current one.
+        open_to_end: int64_t = no_path()
         pair_to_end: int64_t = no_path()  # The second cluster of a pair, and the path after it.
         long_to_end: int64_t = no_path()  # At most that of a longer open word, and the path after.
         for at in range(self.window.size - 1, -1, -1):
             place -= 1
-            one: int64_t = _either(place.one, open_one + place.alone) + place[1].to_end
-            two: int64_t = _either(
-                place.two, open_two + place.spelling.begin + place[1].spelling.end
-            )
-            two += place.context.begin + pair_to_end
-            longer = long_to_end + place.context.begin + place.spelling.begin + cheapest_long
-            place.to_end, place.best_length = min(one, two), 1 + (two < one)
-            place.best_label, place.has_rival = SHORT_LABEL, max(one, two) <= place.to_end + beam
+            begin: int64_t = place.context.begin
+            spelled: int64_t = place.spelling.begin
+            one: int64_t = to_end + (place.one if place.one != NEVER else open_one + place.alone)
+            two = _either(place.two, open_two + spelled + place[1].spelling.end)
+            two += begin + pair_to_end
+            longer = long_to_end + begin + spelled + cheapest_long
 
-            pair_to_end = place.context.end + place[1].to_end
-            long_to_end = place.context.middle + place.spelling.middle + place[1].open_to_end
-            place.open_to_end = min(long_to_end, pair_to_end + place.spelling.end)
-            if (longer <= place.to_end + beam) | (place.first_entered >= 0) | (gates[at] != FREE):
+            pair_to_end = place.context.end + to_end
+            long_to_end = open_to_end + place.context.middle + place.spelling.middle
+            place.open_to_end = open_to_end = min(long_to_end, pair_to_end + place.spelling.end)
+            place.to_end = to_end = min(one, two)
+            place.best_length, place.best_label = 1 + (two < one), SHORT_LABEL
+            place.has_rival = one + two - to_end <= to_end + beam
+
+            is_plain: int64_t = (to_end + beam - longer) & place.first_entered  # Both are negative.
+            if is_plain & (cython.cast(int64_t, gates[at]) - 1) >= 0:  # FREE is 0.
                 if gates[at] == CLOSED:
                     place.to_end = no_path()
-                elif longer <= place.to_end + beam or place.first_entered >= 0:
+                elif is_plain >= 0:
                     _settle(self, at, beam)
                 if gates[at] == WALL:
-                    pair_to_end = long_to_end = place.open_to_end = no_path()
+                    pair_to_end = long_to_end = place.open_to_end = open_to_end = no_path()
+                to_end = place.to_end
         return 0
 
     def choose(self, start: Index, limit: int64_t) -> Index:
@@ -153,7 +162,7 @@ class Chart:
 @cython.exceptval(check=False)
 def _either(listed: int64_t, spelled: int64_t) -> int64_t:
     """A listed word keeps the open word off its span. Branch-free, since either is likely."""
-    return listed ^ ((listed ^ spelled) & -cython.cast(int64_t, listed == NEVER))
+    return spelled + ((listed - spelled) & (listed - NEVER) >> 63)
 
 
 @cython.cfunc
@@ -336,14 +345,12 @@ def _use_other_costs(c: Chart) -> cython.void:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _enter_matches(c: Chart) -> cython.int:
+def _enter_matches(c: Chart, beam: int64_t) -> cython.int:
     """A match takes its span if it is cheapest there. A sure one also takes the open word's."""
     matches, gates = cython.cast(cython.pointer[Match], c.matcher.matches.data), c.window.gates
     has_walls: cython.bint = c.window.fixed.size or c.window.imposed.size
     for i in range(c.matcher.matches.size):
         start, end, label = matches[i].start, matches[i].end, matches[i].label
-        if label < FIRST_WORD and gates[end] == CLOSED:  # Search terms use such listed words.
-            continue
         if has_walls and _crosses_wall(c, start, end):
             continue
         first, length = c.places + start, end - start
@@ -357,6 +364,8 @@ def _enter_matches(c: Chart) -> cython.int:
             cost = _weigh(c.settings.machines + label - FIRST_CLASS, length, matches[i].cost)
             cost += _context(first, length)
             is_sure = c.window.tables.machines[label - FIRST_CLASS].strength != GUESS
+            if not is_sure and cost > _listed_rival(first, gates + start, length) + beam:
+                continue
         else:
             cost = _implied_cost(c, first, length)
         if not (is_sure and length > 2 and first.first_entered < 0):  # Else it has no rival.
@@ -366,6 +375,27 @@ def _enter_matches(c: Chart) -> cython.int:
                 continue
         c.put(start, Choice(cost, end, label))
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _listed_rival(
+    first: cython.pointer[Place], gates: cython.pointer[uint8_t], length: Index
+) -> int64_t:
+    """The cost of a listed pair, or else of the best path through a span in short listed words."""
+    before: int64_t = 0
+    best = _either(first.one, no_path())
+    for i in range(1, length):
+        if gates[i] == CLOSED:
+            return no_path()
+        by_one = best + _either(first[i].one, no_path())
+        by_two = before + _either(first[i - 1].two, no_path()) + _context(first + i - 1, 2)
+        before, best = best, min(by_one, by_two, no_path())
+    return (
+        _either(first.two, best - _context(first, 2)) + _context(first, 2) if length == 2 else best
+    )
 
 
 @cython.cfunc

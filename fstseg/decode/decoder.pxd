@@ -8,7 +8,14 @@ from fstseg.model.layout cimport Index
 from fstseg.model.tables cimport Tables
 
 
+cdef enum:  # How much the caller of a search will read.
+    BOUNDARIES  # The path, whose labels need only tell whitespace from words.
+    LABELS      # The path with its labels.
+    RIVALS      # The chart too, with words that are far from the path.
+
 cdef class Overlay:
+    cdef bint has_removals  # Whether it may take a word out of the chart.
+
     cdef int constrain(self, Worker worker) except -1 nogil
     cdef bint reweigh(self, Worker worker, bint labelled) except -1 nogil
 
@@ -19,5 +26,5 @@ cdef class Decoder:
     cdef readonly Overlay overlay
 
     cdef Index search(
-        self, Worker worker, const Text* text, Index start, const uint8_t* constraints, bint labelled
+        self, Worker worker, const Text* text, Index start, const uint8_t* constraints, int detail
     ) except -1 nogil

@@ -3,7 +3,8 @@
 """The search for the best path through one window of a text."""
 
 import cython
-from cython.cimports.fstseg.decode.latin import plain_token_end
+from cython.cimports.fstseg.decode.decoder import BOUNDARIES, RIVALS
+from cython.cimports.fstseg.decode.latin import Memo, stretch_at
 from cython.cimports.fstseg.decode.maxmatch import MaxMatch
 from cython.cimports.fstseg.decode.path import Path, Word, reserve_words
 from cython.cimports.fstseg.decode.settings import Settings
@@ -54,36 +55,53 @@ class Decoder:
         text: cython.pointer[cython.const[Text]],
         start: Index,
         constraints: cython.pointer[cython.const[uint8_t]],
-        labelled: cython.bint,
+        detail: cython.int,
     ) -> Index:
-        """Leave in `worker.path` the best path through the window at `start`; return its end.
-
-        Unless `labelled`, its labels need only tell whitespace from words.
-        """
+        """Leave in `worker.path` the best path through the window at `start`; return its end."""
+        labelled: cython.bint = detail != BOUNDARIES
         is_model_alone: cython.bint = self.maxmatch is None and self.overlay is None
-        worker.window.stops_at_plain = is_model_alone and not labelled and not constraints
-        if worker.window.stops_at_plain and plain_token_end(text, start) > start + 1:
-            return _take_plain(worker.path, text, start)
+        worker.window.stops_at_latin = is_model_alone and not labelled and not constraints
+        may_know: cython.bint = worker.window.stops_at_latin and code_at(text, start) <= ord("~")
+        if may_know and worker.window.read_known(text, start, worker.memo) > start:
+            return _take_known(worker.path)
         end = worker.window.read(text, start, constraints)
         if self.maxmatch is not None:
             self.maxmatch.find_path(worker.matcher, worker.path, cython.address(worker.scratch))
             return end
         if self.overlay is not None:
             self.overlay.constrain(worker)
-        worker.chart.fill()
-        worker.search.find_path(worker.path, labelled or self.overlay is not None)
+        worker.chart.fill(
+            detail == RIVALS or (self.overlay is not None and self.overlay.has_removals)
+        )
+        worker.search.find_path(worker.path, labelled)
         if self.overlay is not None and self.overlay.reweigh(worker, labelled):
             worker.search.find_path(worker.path, labelled)
+        if may_know:
+            _remember_first_stretch(worker.path, worker.memo)
         return end
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _take_plain(path: Path, text: cython.pointer[cython.const[Text]], start: Index) -> Index:
-    end = path.window.read_plain(text, start)
-    words, offsets = reserve_words(path, path.window.size), path.window.offsets
+def _take_known(path: Path) -> Index:
+    text, offsets = cython.address(path.window.text), path.window.offsets
     path.size = path.window.size
+    words = reserve_words(path, path.size)
     for i in range(path.size):
         words[i] = Word(i, i + 1, SPACE_LABEL if code_at(text, offsets[i]) <= 0x20 else OPEN_LABEL)
-    return end
+    return offsets[path.size]
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _remember_first_stretch(path: Path, memo: Memo) -> cython.int:
+    stretch = stretch_at(cython.address(path.window.text), path.window.offsets[0])
+    for i in range(path.size):
+        if path.words[i].end > cython.cast(
+            Index, stretch.size
+        ):  # In ASCII, clusters are characters.
+            break
+        stretch.cuts |= 1 << path.words[i].end
+    return memo.keep(stretch) if stretch.size else 0

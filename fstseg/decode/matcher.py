@@ -45,14 +45,14 @@ from cython.cimports.fstseg.model.layout import (
 )
 from cython.cimports.fstseg.model.lookup import bank_count, may_pass_run, start_walk, walk_on
 from cython.cimports.fstseg.model.parser import Marks, parse
-from cython.cimports.libc.stdint import int32_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import int32_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 
 # A walk began at `start`, has read a cluster each round, and stands at a base of the trie or of a
-# machine. `columns` is where that machine's columns begin.
+# machine. `columns` is where that machine's columns begin, and `column` is the next cluster's.
 WordWalk = cython.struct(start=int32_t, end=int32_t, base=uint32_t)
 ClassWalk = cython.struct(
-    start=int32_t, label=uint32_t, base=uint32_t, cost=int32_t, columns=uint32_t
+    start=int32_t, base=uint32_t, cost=int32_t, columns=uint32_t, column=uint16_t, label=uint16_t
 )
 Start = cython.struct(at=Index, machines=uint64_t)
 
@@ -235,11 +235,14 @@ def _find_starts(m: Matcher, bank: Index, enabled: uint64_t) -> cython.int:
         reserve(cython.address(m.starts), m.window.size, cython.sizeof(Start)),
     )
     count: Index = 0
+    # Each filter is read once. These machines suit the two symbols before it, and the one before.
+    after_two = enabled & filters[symbols[0]].at[0] & filters[symbols[1]].at[1]
+    after_one = enabled & filters[symbols[1]].at[0]
     for i in range(m.window.size):
-        machines = enabled & filters[symbols[i]].at[0]
-        machines &= filters[symbols[i + 1]].at[1] & filters[symbols[i + 2]].at[2]
-        starts[count] = Start(i, machines)
-        count += (machines != 0) & (gates[i] != CLOSED)
+        third = filters + symbols[i + 2]
+        starts[count] = Start(i, after_two & third.at[2])
+        count += (starts[count].machines != 0) & (gates[i] != CLOSED)
+        after_two, after_one = after_one & third.at[1], enabled & third.at[0]
     m.starts.size = count
     return 0
 
@@ -268,9 +271,10 @@ def _launch_classes(m: Matcher, bank: Index) -> cython.int:
             pending &= pending - 1
             if machines[number].strength != FORCED:
                 state, row = machines[number].start, machines[number].columns
-                walks[count] = ClassWalk(at, FIRST_CLASS + number, state, 0, row)
+                column = columns[row + symbols[at]]
+                walks[count] = ClassWalk(at, state, 0, row, column, FIRST_CLASS + number)
                 prefetch(columns + row + symbols[at + 1])
-                prefetch(steps + state + columns[row + symbols[at]])
+                prefetch(steps + state + column)
                 count += 1
             else:
                 reach = _longest_match(m.window, number, at)
@@ -337,23 +341,23 @@ def _fix_match(window: Window, machine: Index, start: Index, end: Index) -> cyth
 @cython.exceptval(-1, check=False)
 def _advance_classes(m: Matcher, length: Index) -> cython.int:
     last_start, symbols = m.window.size - length, m.window.symbols + length
-    columns, steps = m.window.tables.columns, m.window.tables.steps
+    columns, steps, gates = m.window.tables.columns, m.window.tables.steps, m.window.gates + length
     walks = cython.cast(cython.pointer[ClassWalk], m.class_walks.data)
     words = reserve_matches(cython.address(m.matches), m.class_walks.size)
     found: cython.pointer[Match] = words + m.matches.size
     alive = walks
     for i in range(m.class_walks.size):
-        walk = walks[i]
-        column = columns[walk.columns + symbols[walk.start - 1]]
-        next_column = columns[walk.columns + symbols[walk.start]]
-        step = steps + walk.base + column
-        walk.base, walk.cost = step.state, walk.cost + step.cost
-        hit: Index = (step.column == column) & (walk.start <= last_start)
-        found[0] = Match(walk.start, walk.start + length, walk.label, walk.cost + step.final)
-        found += hit & (step.final != NEVER)
-        hit &= step.followers >> (next_column & 15)
-        alive[0] = walk
-        prefetch(steps + (walk.base + next_column) * hit)
+        start: Index = walks[i].start
+        label, row = walks[i].label, walks[i].columns
+        step = steps + walks[i].base + walks[i].column
+        hit: Index = (step.column == walks[i].column) & (start <= last_start)
+        state, cost = step.state, walks[i].cost + step.cost
+        found[0] = Match(start, start + length, label, cost + step.final)
+        found += hit & (step.final != NEVER) & (gates[start] != CLOSED)
+        column = (columns + row)[symbols[start]]
+        hit &= step.followers >> (column & 15)
+        alive[0] = ClassWalk(start, state, cost, row, column, label)
+        prefetch(steps + (state + column) * hit)
         alive += hit
     m.matches.size, m.class_walks.size = found - words, alive - walks
     return 0

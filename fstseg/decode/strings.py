@@ -30,6 +30,7 @@ from cython.cimports.libc.string import memcpy
 Cached = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
 cache = cython.declare(Cached[65536])  # Indexed by the top 16 bits of a hash.
 misses = cython.declare(cython.uint, 0)
+FEWEST_FETCHED = cython.declare(Index, 8)  # Fewer words are made sooner than they are fetched.
 HIGH_BYTES = cython.declare(uint64_t, 0xFF00_FF00_FF00_FF00)
 
 
@@ -37,17 +38,19 @@ HIGH_BYTES = cython.declare(uint64_t, 0xFF00_FF00_FF00_FF00)
 @cython.inline
 @cython.exceptval(check=False)
 def _key(codes: cython.pointer[cython.const[Text]], start: Index, end: Index) -> uint64_t:
-    """Up to three 16-bit code points and their number; 0 for a word that is never cached."""
-    length = end - start
-    if codes.width != 2 or length > 3:
+    """A word's bytes, their number and their width, if it has under eight. Otherwise 0."""
+    width: Index = codes.width
+    size = (end - start) * width
+    if size > 7:
         return 0
     key: uint64_t = 0
-    units = cython.cast(cython.pointer[uint16_t], codes.data) + start
-    if start + 4 <= codes.length:
-        memcpy(cython.address(key), units, 8)
+    first = cython.cast(cython.pointer[uint8_t], codes.data) + start * width
+    if start + 8 <= codes.length:
+        memcpy(cython.address(key), first, 8)
     else:
-        memcpy(cython.address(key), units, 2 * length)
-    return (key << 64 - 16 * length) | length
+        for i in range(size):
+            key |= cython.cast(uint64_t, first[i]) << 8 * i
+    return (key << 64 - 8 * size) | width << 3 | size
 
 
 @cython.cfunc
@@ -65,13 +68,15 @@ def word_of(
     slot = _slot(key)
     if key and slot.key == key:
         return cython.cast(object, slot.word)
-    if key & HIGH_BYTES == 0:  # Latin-1 has to be stored in single bytes.
-        return PyUnicode_Substring(text, start, end)
-    word = PyUnicode_New(end - start, 0xFFFF)
-    for i in range(end - start):
-        cython.cast(cython.pointer[uint16_t], PyUnicode_DATA(word))[i] = code_at(codes, start + i)
+    if codes.width == 2 and key & HIGH_BYTES:  # Then it is known to be stored in 16 bits.
+        word = PyUnicode_New(end - start, 0xFFFF)
+        units = cython.cast(cython.pointer[uint16_t], PyUnicode_DATA(word))
+        for i in range(end - start):
+            units[i] = code_at(codes, start + i)
+    else:
+        word = PyUnicode_Substring(text, start, end)
     misses += 1
-    if misses % 16 == 0 or slot.word == cython.NULL:
+    if key and (misses % 16 == 0 or slot.word == cython.NULL):
         Py_INCREF(word)
         Py_XDECREF(slot.word)
         slot.key, slot.word = key, cython.cast(cython.pointer[PyObject], word)
@@ -81,6 +86,12 @@ def word_of(
 def words_of(text: str, ends: cython.pointer[cython.const[Index]], count: Index) -> list:
     """The words that end at these offsets. Each starts where the one before it ends."""
     codes, words = text_of(text), PyList_New(count)
+    if count < FEWEST_FETCHED:
+        for i in range(count):
+            word = PyUnicode_Substring(text, ends[i - 1] if i else 0, ends[i])
+            Py_INCREF(word)
+            PyList_SET_ITEM(words, i, word)
+        return words
     keys = cython.declare(uint64_t[64])
     slots = cython.declare(cython.pointer[Cached][64])
     start: Index = 0

@@ -224,14 +224,12 @@ def _find(
 ) -> uint32_t:
     """The node's first move for this symbol or a later one, by bisection."""
     low: uint32_t = node.named
-    high: uint32_t = node[1].first
-    while low < high:
-        middle: uint32_t = low + (high - low) // 2
-        if run.moves[middle].symbol < symbol:
-            low = middle + 1
-        else:
-            high = middle
-    return low
+    count: uint32_t = node[1].first - low
+    while count > 1:  # Branch-free, since each comparison is a coin toss.
+        half: uint32_t = count >> 1
+        low += half * (run.moves[low + half - 1].symbol < symbol)
+        count -= half
+    return low + (count > 0 and run.moves[low].symbol < symbol)
 
 
 @cython.cfunc

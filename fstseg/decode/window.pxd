@@ -1,5 +1,6 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
+from fstseg.decode.latin cimport Memo
 from fstseg.decode.structs cimport FREE, Text, Vector
 from fstseg.model.layout cimport Index, Symbol
 from fstseg.model.tables cimport Tables
@@ -14,14 +15,14 @@ cdef class Window:
     cdef uint16_t* shapes   # and likewise their shapes.
     cdef Index* offsets     # Of each cluster in the text, and of the end.
     cdef uint8_t* gates     # Before each cluster, and at the end.
-    cdef bint stops_at_plain    # Whether a window ends before a plain word: see `latin.py`.
+    cdef bint stops_at_latin    # Whether a window ends before a stretch: see `latin.py`.
     cdef bint has_runs      # Whether any cluster is a digit or a letter.
     cdef Vector fixed       # Of Match: the words that are tokens, whatever else is found.
     cdef Vector imposed     # Of gates: those that a user has set, and FREE elsewhere. Or empty.
     cdef Vector symbol_store, offset_store, gate_store, feature_store
 
     cdef Index read(self, const Text* text, Index start, const uint8_t* constraints) except -1 nogil
-    cdef Index read_plain(self, const Text* text, Index start) except -1 nogil
+    cdef Index read_known(self, const Text* text, Index start, Memo memo) except -1 nogil
     cdef int append(self, Window other) except -1 nogil
     cdef int fix(self, Index start, Index end, uint32_t label) except -1 nogil
     cdef int impose(self, Index at, uint8_t gate) except -1 nogil

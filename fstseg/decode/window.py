@@ -6,7 +6,7 @@ Later stages count in clusters, so no cut can fall inside one.
 """
 
 import cython
-from cython.cimports.fstseg.decode.latin import plain_token_end
+from cython.cimports.fstseg.decode.latin import LONGEST_STRETCH, Memo, plain_token_end, stretch_at
 from cython.cimports.fstseg.decode.structs import (
     CLOSED,
     FREE,
@@ -32,6 +32,7 @@ from cython.cimports.fstseg.model.layout import (
     USER_LABEL,
     Index,
     Symbol,
+    lowest_bit,
 )
 from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.libc.stdint import INT32_MAX, uint8_t, uint32_t
@@ -87,20 +88,31 @@ class Window:
             _constrain(self, constraints)
         return self.offsets[self.size]
 
-    def read_plain(self, text: cython.pointer[cython.const[Text]], start: Index) -> Index:
-        """Take the plain tokens at `start`, if any, and return where they end.
+    def read_known(
+        self, text: cython.pointer[cython.const[Text]], start: Index, memo: Memo
+    ) -> Index:
+        """Take the tokens at `start` that need no search, if any, and return where they end.
 
         Such a window has offsets alone, one for each token.
         """
-        self.text, self.size = text[0], 0
-        _allocate(self, SHORT_WINDOW)
-        self.offsets[0] = start
-        while self.size < SHORT_WINDOW:
-            end = plain_token_end(text, start)
-            if end == start:
-                break
-            self.size += 1
-            self.offsets[self.size] = start = end
+        self.text = text[0]
+        _allocate(self, SHORT_WINDOW + LONGEST_STRETCH)
+        offsets = self.offsets
+        offsets[0] = start
+        size: Index = 0
+        while size < SHORT_WINDOW and start < text.length:
+            offsets[size + 1] = plain_token_end(text, start)
+            if offsets[size + 1] > start:
+                size += 1
+            else:
+                cuts = memo.recall(stretch_at(text, start))
+                if not cuts:
+                    break
+                while cuts:
+                    size += 1
+                    offsets[size], cuts = start + lowest_bit(cuts), cuts & cuts - 1
+            start = offsets[size]
+        self.size = size
         return start
 
     def append(self, other: "Window") -> cython.int:
@@ -254,8 +266,8 @@ def _join(window: Window, at: Index, shape: Index, makes_emoji: cython.bint) -> 
 def _ends_window(window: Window, size: Index, offset: Index) -> cython.bint:
     last: uint32_t = code_at(cython.address(window.text), offset - 1)
     after_space: cython.bint = window.shapes[size - 1] == SPACE
-    may_stop: cython.bint = after_space and window.stops_at_plain
-    if may_stop and plain_token_end(cython.address(window.text), offset) > offset + 1:
+    may_stop: cython.bint = after_space and window.stops_at_latin
+    if may_stop and stretch_at(cython.address(window.text), offset).size > 1:
         return True
     if size < LONG_WINDOW:
         return size >= SHORT_WINDOW and last == ord("\n")

@@ -1,4 +1,5 @@
 from fstseg.decode.chart cimport Chart
+from fstseg.decode.latin cimport Memo
 from fstseg.decode.matcher cimport Matcher
 from fstseg.decode.path cimport Path
 from fstseg.decode.search cimport Search
@@ -12,5 +13,7 @@ cdef class Worker:
     cdef Chart chart
     cdef Search search
     cdef Path path
-    cdef Vector user_matches    # An overlay keeps its matches here while a window is searched.
+    cdef Memo memo
+    cdef Vector user_matches    # An overlay keeps its matches here while a window is searched,
+    cdef Vector holders         # and for each cluster, which word of the model's path holds it.
     cdef Vector scratch         # Of bytes, for any one stage while it runs.

@@ -4,6 +4,7 @@
 
 import cython
 from cython.cimports.fstseg.decode.chart import Chart
+from cython.cimports.fstseg.decode.latin import Memo
 from cython.cimports.fstseg.decode.matcher import Matcher
 from cython.cimports.fstseg.decode.path import Path
 from cython.cimports.fstseg.decode.search import Search
@@ -22,7 +23,9 @@ class Worker:
         self.chart = Chart(self.matcher, settings)
         self.search = Search(self.chart)
         self.path = Path(self.window)
+        self.memo = Memo()
 
     def __dealloc__(self) -> None:
         release(cython.address(self.user_matches))
+        release(cython.address(self.holders))
         release(cython.address(self.scratch))

@@ -1,8 +1,8 @@
-from libc.stdint cimport uint16_t, uint32_t
+from libc.stdint cimport uint16_t, uint32_t, uint64_t
 
 from fstseg.model.layout cimport (
-    Character, ClusterStep, Edge, Entry, Filter, Hash, History, Index, Machine, Move, Ngram, Node,
-    Pair, Places, RunFilter, Step, Symbol,
+    BANKS, Character, ClusterStep, Edge, Entry, Filter, Hash, History, Index, Machine, Move, Ngram,
+    Node, Pair, Places, RunFilter, Step, Symbol,
 )
 
 
@@ -21,6 +21,7 @@ cdef class Tables:
     cdef const Edge* edges
     cdef const Entry* entries
     cdef const Machine* machines
+    cdef uint64_t amounts[BANKS]    # A bit for each machine that finds entities other than names.
     cdef const Filter* filters
     cdef const RunFilter* run_filters
     cdef const uint16_t* columns

@@ -18,6 +18,7 @@ from cython.cimports.fstseg.model.layout import (
     JOININGS,
     NO_INPUT,
     NUMERAL,
+    ORGANIZATION_KIND,
     OTHER,
     SHAPES,
     SPACE,
@@ -39,6 +40,7 @@ from cython.cimports.fstseg.model.layout import (
     Step,
     Symbol,
     base_of,
+    bit,
 )
 from cython.cimports.libc.stdint import uint16_t, uint32_t
 
@@ -154,6 +156,8 @@ def _open_classes(t: Tables) -> None:
         machine = cython.address(t.machines[i])
         _require(max(machine.start, machine.parse) <= last_state, "machines")
         _require(machine.columns + t.symbol_count <= t.column_count, "machines")
+        if machine.entity and t.entries[FIRST_CLASS + i].kind > ORGANIZATION_KIND:
+            t.amounts[i // 64] |= bit(i % 64)
     for i in range(count):
         _require(t.steps[i].state <= last_state, "steps")
 

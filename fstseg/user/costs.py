@@ -36,7 +36,7 @@ from cython.cimports.fstseg.model.lookup import (
     kind_of,
     listed_label,
     machine_for,
-    machine_kind,
+    may_pass_run,
     may_start,
     start_walk,
     walk_on,
@@ -53,6 +53,7 @@ from cython.cimports.fstseg.user.costs import (
 )
 from cython.cimports.fstseg.user.trie import REMOVED, SPLIT, UNMARKED
 from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.string import memset
 
 # Bonuses in ticks, 256 to a nat, for an entry of two characters. They were chosen on dev text.
 NEW = cython.declare(int64_t, 3328)  # If it joins the model's words, or the model does not list it.
@@ -60,28 +61,47 @@ LISTED = cython.declare(int64_t, 256)  # If the model lists it, and it would cut
 COMMON = cython.declare(int64_t, 512)  # On the model's own cost, if it is a common word.
 LONGER = cython.declare(int64_t, 768)  # For each further character.
 PER_LEVEL = cython.declare(int64_t, 16)  # For each doubling of the count.
-ALONE = cython.declare(int64_t, 256)  # The whole bonus of one character.
+ALONE = cython.declare(int64_t, 256)  # The whole bonus of one character that the model lacks.
 ACROSS = cython.declare(int64_t, 768)  # If it would take an end of a listed word.
 
 SHORTEST_ACROSS = cython.declare(Index, 3)  # Shorter entries meet the model's words by chance.
 LONGEST_AMOUNT = cython.declare(Index, 4)  # How many words before an entry an amount may begin.
 
 
+def find_holders(worker: Worker) -> cython.pointer[int32_t]:
+    """For each cluster, note the number of the word of the path that holds it."""
+    size, store = worker.window.size, cython.address(worker.holders)
+    holders = cython.cast(cython.pointer[int32_t], reserve(store, size, cython.sizeof(int32_t)))
+    memset(holders, 0, size * cython.sizeof(int32_t))
+    words = worker.path.words
+    for i in range(1, worker.path.size):
+        holders[words[i].start] = 1
+    number: int32_t = 0
+    for at in range(
+        size
+    ):  # A running sum of the starts, which takes no branch for a word's length.
+        holders[at] = number = number + holders[at]
+    return holders
+
+
 def weigh_occurrences(worker: Worker) -> cython.bint:
-    """Change the cells of the worker's occurrences, and say whether any has changed."""
+    """Change the chart's words for the worker's occurrences, and say whether any has changed.
+
+    The worker's holders must be those of its path.
+    """
     found = cython.cast(cython.pointer[Occurrence], worker.user_matches.data)
     last: Index = worker.user_matches.size
     if _remove(worker.chart, found, last):
         worker.search.find_path(worker.path, True)
-    holders = _holders(worker)
-    changed: cython.bint = False
+        find_holders(worker)
+    leftmost: Index = worker.window.size  # The start of the first word that has changed.
     while last:  # From the right, so that every word inside an entry is weighed before it.
         first: Index = last - 1
         while first and found[first - 1].start == found[first].start:
             first -= 1
-        changed |= _weigh_from(worker, holders, found + first, last - first)
+        leftmost = _weigh_from(worker, found + first, last - first, leftmost)
         last = first
-    return changed
+    return leftmost < worker.window.size
 
 
 @cython.cfunc
@@ -103,92 +123,104 @@ def _remove(chart: Chart, found: cython.pointer[Occurrence], count: Index) -> cy
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(check=True)
-def _holders(worker: Worker) -> cython.pointer[int32_t]:
-    """For each cluster, the number of the word of the path that holds it."""
-    room = worker.window.size * cython.sizeof(int32_t)
-    holders = cython.cast(cython.pointer[int32_t], reserve(cython.address(worker.scratch), room, 1))
-    for i in range(worker.path.size):
-        for at in range(worker.path.words[i].start, worker.path.words[i].end):
-            holders[at] = i
-    return holders
-
-
-@cython.cfunc
-@cython.nogil
 @cython.exceptval(-1, check=False)
 def _weigh_from(
-    worker: Worker,
-    holders: cython.pointer[int32_t],
-    found: cython.pointer[Occurrence],
-    count: Index,
-) -> cython.bint:
-    """Write the cells of occurrences that start together, shortest first."""
-    start, words = found[0].start, worker.path.words
+    worker: Worker, found: cython.pointer[Occurrence], count: Index, leftmost: Index
+) -> Index:
+    """Enter occurrences that start together, shortest first. Return `leftmost` as it is then."""
+    start, holders = found[0].start, cython.cast(cython.pointer[int32_t], worker.holders.data)
     inside = cython.declare(int64_t[257])  # By length, up to LONGEST_WORD: the cheapest way there.
     inside[0] = 0
     reached: Index = 0
-    changed: cython.bint = False
     for i in range(count):
         end, length = found[i].end, found[i].end - start
         if found[i].role == SPLIT:
-            changed |= _weigh_pieces(worker, holders, start, end)
-            reached = 0
+            leftmost, reached = _weigh_pieces(worker, start, end, leftmost), 0
         if found[i].role != UNMARKED:
             continue
-        own = listed_label(worker.window.tables, worker.window.symbols + start, length)
         left, right = holders[start], holders[end - 1]
-        found[i].obstacle = _obstacle(worker.path, found[i], left, right, own)
+        found[i].obstacle = _obstacle(worker.path, found[i], left, right)
         if found[i].obstacle:
             continue
-        changed = True
-        joins: cython.bint = words[left].start == start and words[right].end == end
-        own_word = worker.chart.get(start, end)
-        cost = own_word.cost
-        if joins and left == right and (own_word.label >= FIRST_WORD or length == 1):
-            pass  # The model agrees, and the word only changes hands.
-        elif length == 2 and is_common(worker.window.tables, own) and is_possible(cost):
-            cost -= COMMON + PER_LEVEL * found[i].level
-        else:
-            while reached < length:
+        cost = _listed_cost(worker, found[i], left == right)
+        if not is_possible(cost):
+            cost = _cost_on_best_path(worker.chart, start, end) if end <= leftmost else no_path()
+            while reached < length and not is_possible(cost):
                 reached += 1
                 inside[reached] = _cheapest_to(worker.chart, inside, start, reached)
-            bonus: int64_t = NEW if joins or own == OPEN_LABEL else LISTED
-            if _cuts_listed(worker.path, words[left], start) or _cuts_listed(
-                worker.path, words[right], end
-            ):
-                bonus = NEW if left == right else ACROSS
-            bonus = bonus + LONGER * (length - 2) if length > 1 else ALONE
-            cost = inside[length] - bonus - PER_LEVEL * found[i].level
+            cost = cost if is_possible(cost) else inside[length]
+            cost -= _bonus(worker.path, found[i], left, right)
         if is_possible(cost):
             worker.chart.put(start, Choice(cost, end, USER_LABEL))
-            reached = min(reached, length - 1)
-    return changed
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _weigh_pieces(
-    worker: Worker, holders: cython.pointer[int32_t], start: Index, end: Index
-) -> cython.bint:
-    """Where a split holds, each piece of several characters counts as a user word."""
-    piece: Occurrence = Occurrence(start, start, 0, UNMARKED, 0, NO_OBSTACLE)
-    changed: cython.bint = False
-    for at in range(start + 1, end + 1):
-        if imposed_at(worker.window, at) == WALL or (at == end and piece.start > start):
-            piece.end = at
-            if at - piece.start > 1:
-                changed |= _weigh_from(worker, holders, cython.address(piece), 1)
-            piece.start = at
-    return changed
+            leftmost, reached = min(leftmost, start), min(reached, length - 1)
+    return leftmost
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _obstacle(path: Path, entry: Occurrence, left: Index, right: Index, own: uint32_t) -> uint8_t:
+def _listed_cost(worker: Worker, entry: Occurrence, is_in_one_word: cython.bint) -> int64_t:
+    """The cost of an entry that the model has weighed already, or `no_path()`."""
+    start, length = entry.start, entry.end - entry.start
+    if length != 2 and not is_in_one_word:
+        return no_path()
+    own_word = worker.chart.get(start, entry.end)
+    word = worker.path.words[cython.cast(cython.pointer[int32_t], worker.holders.data)[start]]
+    is_chosen: cython.bint = word.start == start and word.end == entry.end
+    if is_chosen and (own_word.label >= FIRST_WORD or length == 1):
+        return own_word.cost  # The model agrees, and the word only changes hands.
+    if length == 1 and _listed_label(worker.path, entry) != OPEN_LABEL:
+        return own_word.cost  # Large dictionaries have every character, and would break names up.
+    if length == 2 and is_common(worker.window.tables, _listed_label(worker.path, entry)):
+        return own_word.cost - COMMON - PER_LEVEL * entry.level
+    return no_path()
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _bonus(path: Path, entry: Occurrence, left: Index, right: Index) -> int64_t:
+    first, last, length = path.words[left], path.words[right], entry.end - entry.start
+    joins: cython.bint = first.start == entry.start and last.end == entry.end
+    bonus: int64_t = NEW
+    if _cuts_listed(path, first, entry.start) or _cuts_listed(path, last, entry.end):
+        bonus = NEW if left == right else ACROSS
+    elif not joins and _listed_label(path, entry) != OPEN_LABEL:
+        bonus = LISTED
+    return (bonus + LONGER * (length - 2) if length > 1 else ALONE) + PER_LEVEL * entry.level
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _listed_label(path: Path, entry: Occurrence) -> uint32_t:
+    symbols = path.window.symbols + entry.start
+    return listed_label(path.window.tables, symbols, entry.end - entry.start)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _weigh_pieces(worker: Worker, start: Index, end: Index, leftmost: Index) -> Index:
+    """Where a split holds, each piece of several characters counts as a user word."""
+    piece: Occurrence = Occurrence(start, start, 0, UNMARKED, 0, NO_OBSTACLE)
+    for at in range(start + 1, end + 1):
+        if imposed_at(worker.window, at) == WALL or (at == end and piece.start > start):
+            piece.end = at
+            if at - piece.start > 1:
+                leftmost = _weigh_from(worker, cython.address(piece), 1, leftmost)
+            piece.start = at
+    return leftmost
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _obstacle(path: Path, entry: Occurrence, left: Index, right: Index) -> uint8_t:
     """`left` and `right` are the words of the path at its ends."""
     first, last = path.words[left], path.words[right]
     if path.window.has_imposed_wall(entry.start, entry.end):
@@ -202,7 +234,7 @@ def _obstacle(path: Path, entry: Occurrence, left: Index, right: Index, own: uin
             return LISTED_WORD
         if left == right:
             return NO_OBSTACLE if _is_number_of(path, entry, first) else LISTED_WORD
-        if is_common(path.window.tables, own):
+        if is_common(path.window.tables, _listed_label(path, entry)):
             return LISTED_WORD
     return AMOUNT if _breaks_amount(path, entry, left, right) else NO_OBSTACLE
 
@@ -249,6 +281,8 @@ def _breaks_amount(path: Path, entry: Occurrence, left: Index, right: Index) -> 
     It may cover a whole amount, as a brand does.
     """
     first: Index = max(left - LONGEST_AMOUNT, 0)
+    if not _may_open_amount(path, first, right):
+        return False
     while first <= right:
         last = _amount_from(path.window.tables, path, first)
         if last >= left:
@@ -265,21 +299,35 @@ def _breaks_amount(path: Path, entry: Occurrence, left: Index, right: Index) -> 
 
 
 @cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _may_open_amount(path: Path, first: Index, last: Index) -> cython.bint:
+    """A quick test of whether an amount may begin with any of these words."""
+    machines: uint64_t = 0
+    for bank in range(bank_count(path.window.tables)):
+        amounts = path.window.tables.amounts[bank]
+        for i in range(first, last + 1 if amounts else 0):
+            opening = path.window.symbols + path.words[i].start
+            machines |= amounts & may_start(path.window.tables, bank, opening)
+    return machines != 0
+
+
+@cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
 def _amount_from(tables: Tables, path: Path, first: Index) -> Index:
     """The last word of the longest factoid that begins with a word of the path, or -1."""
     symbols, words = path.window.symbols, path.words
+    opening = symbols + words[first].start
     last: Index = -1
     for bank in range(bank_count(tables)):
-        pending: uint64_t = may_start(tables, bank, symbols + words[first].start)
+        pending: uint64_t = tables.amounts[bank] & may_start(tables, bank, opening)
+        if pending:
+            pending &= may_pass_run(tables, bank, opening)
         while pending:
             machine = 64 * bank + lowest_bit(pending)
             pending &= pending - 1
-            if machine >= tables.machine_count or not tables.machines[machine].entity:
-                continue
-            if machine_kind(tables, machine) <= ORGANIZATION_KIND:
-                continue
             walk = start_walk(tables, machine)
             for i in range(first, min(path.size, first + LONGEST_MATCH)):
                 size = words[i].end - words[i].start
@@ -288,6 +336,18 @@ def _amount_from(tables: Tables, path: Path, first: Index) -> Index:
                 if walk.final != NEVER:
                     last = max(last, i)
     return last
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _cost_on_best_path(chart: Chart, start: Index, end: Index) -> int64_t:
+    """The cheapest way through a span, if the best path from its start passes its end."""
+    places, at = chart.places, start
+    while at < end and is_possible(places[at].to_end):
+        at += places[at].best_length
+    return places[start].to_end - places[end].to_end if at == end else no_path()
 
 
 @cython.cfunc

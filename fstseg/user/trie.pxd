@@ -8,7 +8,7 @@ cdef enum:
     ROOT = 1                # No node is 0, so an edge from 0 is an empty slot.
     FIRST_NODE = 2          # Plus a code: where the root's edge for that code leads.
     OPENING_BITS = 17       # The filter has 2 to this power words of 64 bits.
-    # In an opening, these stand for the third code.
+    # In an opening, these stand for the last code.
     ENDS = CODE_POINTS      # The entry has no more. For one of one character, also the second.
     ANY = CODE_POINTS + 1
     FIRM = CODE_POINTS + 2  # The entry is marked, a split or a removal.
@@ -30,7 +30,7 @@ cdef struct Shard:          # A hash table with linear probing. It always has an
 
 cdef class Alphabet:
     cdef uint32_t* changes  # By code point: what to XOR it with, to fold it.
-    cdef uint64_t* openings # A Bloom filter of the first three codes of every entry.
+    cdef uint64_t* openings # A Bloom filter of the first two, three and four codes of every entry.
 
 cdef class Trie:
     cdef Alphabet alphabet
@@ -56,6 +56,10 @@ cdef inline uint64_t hash_of(uint32_t source, uint32_t code) noexcept nogil:
 cdef inline uint64_t opening_of(uint64_t first, uint64_t second, uint64_t third) noexcept nogil:
     """A hash whose top bits choose a word of the filter, and the next twelve two of its bits."""
     return (first << 42 | second << 21 | third) * 0x9E3779B97F4A7C15ULL
+
+cdef inline uint32_t two_as_one(const uint32_t* codes) noexcept nogil:
+    """A first code that stands for two, so that an opening can have four."""
+    return codes[0] ^ codes[1] * 0x2F0B1
 
 cdef inline uint64_t bits_of(uint64_t opening) noexcept nogil:
     return bit(opening >> 41 & 63) | bit(opening >> 35 & 63)

@@ -37,6 +37,7 @@ from cython.cimports.fstseg.user.trie import (
     opening_of,
     shard_of,
     slot_in,
+    two_as_one,
 )
 from cython.cimports.libc.math import ilogb
 from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
@@ -86,17 +87,20 @@ class Trie:
     def put(self, word: str, role: uint8_t, count: float, tag: uint32_t, cuts: tuple) -> cython.int:
         """Enter a word that is not empty. With no `tag`, it keeps the one it has."""
         changes, size = self.alphabet.changes, len(word)
-        code: uint32_t = fold(changes, ord(word[0]))
-        second: uint32_t = fold(changes, ord(word[1])) if size > 1 else ENDS
-        _add_opening(self.alphabet, code, second, fold(changes, ord(word[2])) if size > 2 else ENDS)
-        _add_opening(self.alphabet, code, second, ANY)
+        codes = cython.declare(uint32_t[4])
+        for i in range(4):
+            codes[i] = fold(changes, ord(word[i])) if i < size else ENDS
+        _add_opening(self.alphabet, codes[0], codes[1], ANY)
+        _add_opening(self.alphabet, codes[0], codes[1], codes[2])
+        if size > 2:
+            _add_opening(self.alphabet, two_as_one(codes), codes[2], codes[3])
         if role != UNMARKED:
-            _add_opening(self.alphabet, code, second, FIRM)
+            _add_opening(self.alphabet, codes[0], codes[1], FIRM)
         self.has_firm |= role != UNMARKED
         self.has_singles |= size == 1
         self.has_removals |= role == REMOVED
 
-        branch = _writable(self, ROOT, code)
+        branch = _writable(self, ROOT, codes[0])
         for i in range(1, size):
             code = fold(changes, ord(word[i]))
             branch.followers |= follower_bit(code)
