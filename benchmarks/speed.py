@@ -1,10 +1,10 @@
 """Speed through the Python interface, each beside a peer or a baseline in the same run."""
 
-import tempfile
+import platform
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 import rjieba
 
@@ -17,7 +17,9 @@ from fstseg.lattice import formats
 Job = Callable[[Sequence[str]], object]
 
 ROUNDS = 15
-STANDARDS = ("fine", "ud", "pku", "msr", "as", "cityu")
+SAMPLE = 400_000
+DICTIONARIES = {"THUOCL's IT words": "thuocl/IT.txt.xz", "jieba's dictionary": "jieba.txt.xz"}
+STANDARDS = ("coarse", "fine", "ud", "pku", "msr", "as", "cityu")
 
 
 def each(function: Callable[[str], object]) -> Job:
@@ -30,80 +32,116 @@ def each(function: Callable[[str], object]) -> Job:
     return job
 
 
-def compare(name: str, ours: Job, peer: str, theirs: Job, lines: Sequence[str]) -> list[str]:
-    """The two take turns, so that both see the same machine. The ratio is the rounds' median."""
-    times: list[list[float]] = [[], []]
+def seconds(jobs: Sequence[Job], lines: Sequence[str]) -> list[list[float]]:
+    """Each job's time in each round. They take turns, so that all see the same machine."""
+    times: list[list[float]] = [[] for _ in jobs]
     for _ in range(ROUNDS + 1):
-        for job, taken in zip((ours, theirs), times, strict=True):
+        for job, taken in zip(jobs, times, strict=True):
             start = time.perf_counter()
             job(lines)
             taken.append(time.perf_counter() - start)
-    mine, other = (taken[1:] for taken in times)
+    return [taken[1:] for taken in times]
+
+
+def compare(name: str, ours: Job, theirs: Job, lines: Sequence[str]) -> list[str]:
+    """Both rates in MB/s, and the median of the rounds' ratios."""
+    mine, other = seconds((ours, theirs), lines)
     megabytes = sum(len(line.encode()) for line in lines) / 1e6
     ratio = median(b / a for a, b in zip(mine, other, strict=True))
-    rates = (f"{megabytes / median(taken):.1f}" for taken in (mine, other))
-    return [name, next(rates), peer, next(rates), f"{ratio:.2f}"]
+    return [name, *(f"{megabytes / median(taken):.1f}" for taken in (mine, other)), f"{ratio:.2f}"]
 
 
-def against_rjieba(data: Path, news: list[str], traditional: list[str]) -> Iterator[list[str]]:
-    segmenter, peer = fstseg.Segmenter(), rjieba.Jieba()
-    pairs = (line.split("\t") for line in read_lines(data / "open/parallel/tatoeba_en_zh.tsv.xz"))
-    whole = "".join(news)
+def fresh_cut(lines: Sequence[str]) -> None:
+    """A new segmenter has an empty memo, so no round gains from having seen the text before."""
+    each(fstseg.Segmenter().cut)(lines)
+
+
+def opening(lines: Iterable[str]) -> list[str]:
+    """The first lines, up to SAMPLE characters."""
+    kept, size = [], 0
+    for line in filter(None, map(str.strip, lines)):
+        kept.append(line)
+        size += len(line)
+        if size >= SAMPLE:
+            break
+    return kept
+
+
+def by_genre(data: Path) -> Iterator[list[str]]:
+    rows = []
+    for path in sorted((data / "open/raw").glob("*.txt.xz")):
+        name = path.name.partition(".")[0].replace("_", " ")
+        rows.append(compare(name, fresh_cut, each(rjieba.cut), opening(read_lines(path))))
+        yield rows[-1]
+    yield ["Mean of the genres", "", "", f"{mean(float(row[-1]) for row in rows):.2f}"]
+
+    pairs = [line.split("\t") for line in read_lines(data / "open/parallel/tatoeba_en_zh.tsv.xz")]
+    manuals = read_lines(data / "open/raw/technical.txt.xz")
+    titles = opening(read_lines(data / "open/raw/titles.txt.xz"))
     texts = {
-        "`cut`, a call per line": news,
-        "`cut`, Traditional": traditional,
-        "`cut`, mixed with English": [f"{chinese} {english}" for english, chinese, _ in pairs],
-        "`cut`, 10-character queries": [whole[at : at + 10] for at in range(0, len(whole), 10)],
-        "`cut`, one 1 MB string": [whole],
+        "PKU test": common.unspaced(common.corpus(data / common.TEST_SETS["PKU"])),
+        "Queries of 2 to 6 characters": [title[: 2 + i % 5] for i, title in enumerate(titles)],
+        "English": opening(english for english, *_ in pairs),
+        "English with its translation": opening(" ".join(pair[:2]) for pair in pairs),
+        "Lines of manuals, over half ASCII": opening(
+            line for line in manuals if 2 * sum(map(str.isascii, line)) > len(line)
+        ),
     }
     for name, lines in texts.items():
-        yield compare(name, each(segmenter.cut), "rjieba", each(peer.cut), lines)
+        yield compare(name, fresh_cut, each(rjieba.cut), lines)
+
+
+def by_call(news: list[str]) -> Iterator[list[str]]:
+    segmenter = fstseg.Segmenter()
+    yield compare("`cut`, one string", each(segmenter.cut), each(rjieba.cut), ["".join(news)])
     for name in ("tokenize", "cut_for_search"):
-        ours, theirs = each(getattr(segmenter, name)), each(getattr(peer, name))
-        yield compare(f"`{name}`", ours, "rjieba", theirs, news)
-    kinds = each(lambda line: [token.kind for token in segmenter.tokenize(line)])
-    words = each(lambda line: [token[0] for token in peer.tokenize(line)])
-    yield compare("`tokenize`, reading every kind", kinds, "rjieba", words, news)
+        ours, theirs = each(getattr(segmenter, name)), each(getattr(rjieba, name))
+        yield compare(f"`{name}`", ours, theirs, news)
     for jobs in (1, 2):
         yield compare(
-            f"`cut_batch`, {jobs} thread(s)",
+            f"`cut_batch`, `jobs={jobs}`",
             lambda lines, jobs=jobs: segmenter.cut_batch(lines, jobs),
-            "rjieba",
-            lambda lines: list(map(peer.cut, lines)),
+            lambda lines: list(map(rjieba.cut, lines)),
             news * 4,
         )
 
 
-def against_cut(data: Path, news: list[str]) -> Iterator[list[str]]:
+def by_feature(data: Path, news: list[str]) -> Iterator[list[str]]:
     segmenter = fstseg.Segmenter()
+    plain = each(segmenter.cut)
     variants = {f"`standard={name!r}`": fstseg.Segmenter(standard=name) for name in STANDARDS}
     variants |= {f"`method={name!r}`": fstseg.Segmenter(method=name) for name in METHODS[1:]}
-    words = sorted(common.word_set(data / "open/lexicon/thuocl/IT.txt.xz"))
-    million = (first + second for first in words[::16] for second in words[1::16])
-    with tempfile.TemporaryDirectory() as folder:
-        for name, entries in (("16,000 user words", words), ("1,000,000 user words", million)):
-            Path(folder, "user.txt").write_text("\n".join(entries), "utf-8")
-            variants[name] = fstseg.Segmenter(user_dict=Path(folder, "user.txt"))
-    baseline = "`cut`", each(segmenter.cut)
+    for name, path in DICTIONARIES.items():
+        variants[name] = fstseg.Segmenter(user_dict=data / "open/lexicon" / path)
     for name, variant in variants.items():
-        yield compare(name, each(variant.cut), *baseline, news)
+        yield compare(name, each(variant.cut), plain, news)
 
+    kinds = each(lambda line: [token.kind for token in segmenter.tokenize(line)])
+    yield compare("`tokenize`, reading every kind", kinds, plain, news)
+    yield compare("`entities`", each(segmenter.entities), plain, news)
+    yield compare("`keywords`", each(segmenter.keywords), plain, news)
     sample = news[::8]
-    yield compare("`entities`", each(segmenter.entities), *baseline, news)
-    yield compare("`lattice`", each(segmenter.lattice), *baseline, sample)
-    yield compare("`nbest(10)`", each(lambda s: segmenter.lattice(s).nbest(10)), *baseline, sample)
+    yield compare("`lattice`", each(segmenter.lattice), plain, sample)
+    yield compare("`nbest(10)`", each(lambda s: segmenter.lattice(s).nbest(10)), plain, sample)
     for name in sorted(set(formats.NAMES) - {"far"}):
         job = each(lambda line, name=name: segmenter.lattice(line).format(name))
-        yield compare(f"lattice as `{name}`", job, *baseline, sample[::4])
+        yield compare(f"A lattice as `{name}`", job, plain, sample[::4])
+
+
+def processor() -> str:
+    """As Linux names it."""
+    lines = Path("/proc/cpuinfo").read_text().splitlines()
+    facts = dict(map(str.strip, line.split(":", 1)) for line in lines if ":" in line)
+    return f"{facts.get('model name')}, family {facts.get('cpu family')}"
 
 
 def main() -> None:
     data = common.data_folder()
-    lines = {name: common.unspaced(gold) for name, gold in common.five_sets(data).items()}
-    news = lines["PKU"] + lines["MSR"]
-    header = ["Python", "MB/s", "Beside", "MB/s", "Ratio"]
-    common.print_table(header, against_rjieba(data, news, lines["AS"] + lines["CityU"]))
-    common.print_table(header, against_cut(data, news))
+    news = opening(read_lines(data / "open/raw/news.txt.xz"))
+    print(f"{processor()}; Python {platform.python_version()}")
+    common.print_table(["`cut`, a call per line", "MB/s", "rjieba", "Ratio"], by_genre(data))
+    common.print_table(["On news", "MB/s", "rjieba", "Ratio"], by_call(news))
+    common.print_table(["On news", "MB/s", "Plain `cut`", "Ratio"], by_feature(data, news))
 
 
 if __name__ == "__main__":

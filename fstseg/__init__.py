@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from fstseg.lattice import Lattice
     from fstseg.segmenter import Segmenter
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 __all__ = [
     "FstsegError",
     "Lattice",

@@ -49,6 +49,11 @@ def test_one_character_does_not_shatter_a_common_word():
     assert "学习" in knowing("学", "习").cut("我们学习中文")
 
 
+def test_listed_characters_in_a_dictionary_do_not_break_a_guessed_name(segmenter):
+    text = "阿依古丽·买买提和欧阳修远、佐藤健二都来了"
+    assert knowing(*set(text)).cut(text) == segmenter.cut(text)
+
+
 def test_removed_word_is_neither_token_nor_search_term():
     segmenter = Segmenter()
     segmenter.remove_word("学习")

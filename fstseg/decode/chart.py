@@ -385,6 +385,8 @@ def _listed_rival(
     first: cython.pointer[Place], gates: cython.pointer[uint8_t], length: Index
 ) -> int64_t:
     """The cost of a listed pair, or else of the best path through a span in short listed words."""
+    if length == 2 and first.two != NEVER:
+        return first.two + _context(first, 2)
     before: int64_t = 0
     best = _either(first.one, no_path())
     for i in range(1, length):
@@ -393,9 +395,7 @@ def _listed_rival(
         by_one = best + _either(first[i].one, no_path())
         by_two = before + _either(first[i - 1].two, no_path()) + _context(first + i - 1, 2)
         before, best = best, min(by_one, by_two, no_path())
-    return (
-        _either(first.two, best - _context(first, 2)) + _context(first, 2) if length == 2 else best
-    )
+    return best
 
 
 @cython.cfunc

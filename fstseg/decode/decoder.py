@@ -98,10 +98,8 @@ def _take_known(path: Path) -> Index:
 @cython.exceptval(-1, check=False)
 def _remember_first_stretch(path: Path, memo: Memo) -> cython.int:
     stretch = stretch_at(cython.address(path.window.text), path.window.offsets[0])
-    for i in range(path.size):
-        if path.words[i].end > cython.cast(
-            Index, stretch.size
-        ):  # In ASCII, clusters are characters.
+    for i in range(path.size):  # In ASCII, a cluster is a character.
+        if path.words[i].end > stretch.size:
             break
         stretch.cuts |= 1 << path.words[i].end
     return memo.keep(stretch) if stretch.size else 0

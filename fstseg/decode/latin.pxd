@@ -1,4 +1,4 @@
-from libc.stdint cimport uint32_t, uint64_t
+from libc.stdint cimport int32_t, uint32_t, uint64_t
 
 from fstseg.decode.structs cimport Text, Vector
 from fstseg.model.layout cimport Index
@@ -10,7 +10,7 @@ cdef enum:
 
 cdef struct Stretch:
     uint64_t high, low      # Its bytes, and one more for whether a space follows.
-    uint32_t size           # 0 where the text has no stretch.
+    int32_t size            # 0 where the text has no stretch.
     uint32_t cuts           # In the memo: bit k is set if a token ends after k characters.
 
 cdef class Memo:

@@ -68,7 +68,7 @@ SHORTEST_ACROSS = cython.declare(Index, 3)  # Shorter entries meet the model's w
 LONGEST_AMOUNT = cython.declare(Index, 4)  # How many words before an entry an amount may begin.
 
 
-def find_holders(worker: Worker) -> cython.pointer[int32_t]:
+def find_holders(worker: Worker) -> cython.int:
     """For each cluster, note the number of the word of the path that holds it."""
     size, store = worker.window.size, cython.address(worker.holders)
     holders = cython.cast(cython.pointer[int32_t], reserve(store, size, cython.sizeof(int32_t)))
@@ -77,11 +77,9 @@ def find_holders(worker: Worker) -> cython.pointer[int32_t]:
     for i in range(1, worker.path.size):
         holders[words[i].start] = 1
     number: int32_t = 0
-    for at in range(
-        size
-    ):  # A running sum of the starts, which takes no branch for a word's length.
+    for at in range(size):  # A running sum, so that no branch depends on a word's length.
         holders[at] = number = number + holders[at]
-    return holders
+    return 0
 
 
 def weigh_occurrences(worker: Worker) -> cython.bint:
