@@ -127,6 +127,12 @@ def test_unmarked_word_takes_no_piece_of_a_listed_word_or_an_amount(segmenter, w
     assert word in knowing(word, forced=True).cut(text)
 
 
+def test_long_entry_crosses_a_listed_word_unless_that_is_an_entry_too():
+    text, entry = "这是西藏自治区南巴草甸的照片", "区南巴草甸"
+    assert knowing(entry).cut(text).count(entry) == 1
+    assert knowing(entry, "自治区").cut(text) == knowing("词").cut(text)
+
+
 def test_unmarked_word_joins_what_the_model_split(segmenter):
     for word, text in ("这是", "这是我的书"), ("非常漂亮", "她非常漂亮"):
         assert word not in segmenter.cut(text)

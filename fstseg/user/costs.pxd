@@ -1,6 +1,7 @@
 from libc.stdint cimport int32_t, uint8_t, uint32_t
 
 from fstseg.decode.worker cimport Worker
+from fstseg.user.trie cimport Trie
 
 
 cdef struct Occurrence:     # Of an entry in a window. A worker has them by start, then by end.
@@ -13,4 +14,4 @@ cdef enum:  # Obstacles.
     NO_OBSTACLE, IMPOSED_WALL, CLOSED_GATE, LISTED_WORD, AMOUNT
 
 cdef int find_holders(Worker worker) except -1 nogil
-cdef bint weigh_occurrences(Worker worker) except -1 nogil
+cdef bint weigh_occurrences(Worker worker, Trie trie) except -1 nogil

@@ -5,7 +5,7 @@
 An unmarked entry says "this is a word", not "cut here". So it may join the model's words, and it
 may cut one that the model only guessed, but it takes no piece of a listed word or of an amount.
 The one exception is a long entry that the model does not know well, and that runs across the end
-of a listed word: 拉法耶特 in 拉法耶|特大.
+of a listed word which is no entry itself: 拉法耶特 in 拉法耶|特大.
 
 Where it may stand, it costs what the best path inside it costs, less a bonus. So it beats every
 way of cutting it up, shorter user words included, and loses only if its edges cost more than the
@@ -51,7 +51,7 @@ from cython.cimports.fstseg.user.costs import (
     NO_OBSTACLE,
     Occurrence,
 )
-from cython.cimports.fstseg.user.trie import REMOVED, SPLIT, UNMARKED
+from cython.cimports.fstseg.user.trie import REMOVED, SPLIT, UNMARKED, Trie, last_branch
 from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 
@@ -63,7 +63,6 @@ LONGER = cython.declare(int64_t, 768)  # For each further character.
 PER_LEVEL = cython.declare(int64_t, 16)  # For each doubling of the count.
 ALONE = cython.declare(int64_t, 256)  # The whole bonus of one character that the model lacks.
 ACROSS = cython.declare(int64_t, 768)  # If it would take an end of a listed word.
-
 SHORTEST_ACROSS = cython.declare(Index, 3)  # Shorter entries meet the model's words by chance.
 LONGEST_AMOUNT = cython.declare(Index, 4)  # How many words before an entry an amount may begin.
 
@@ -82,7 +81,7 @@ def find_holders(worker: Worker) -> cython.int:
     return 0
 
 
-def weigh_occurrences(worker: Worker) -> cython.bint:
+def weigh_occurrences(worker: Worker, trie: Trie) -> cython.bint:
     """Change the chart's words for the worker's occurrences, and say whether any has changed.
 
     The worker's holders must be those of its path.
@@ -97,7 +96,7 @@ def weigh_occurrences(worker: Worker) -> cython.bint:
         first: Index = last - 1
         while first and found[first - 1].start == found[first].start:
             first -= 1
-        leftmost = _weigh_from(worker, found + first, last - first, leftmost)
+        leftmost = _weigh_from(worker, trie, found + first, last - first, leftmost)
         last = first
     return leftmost < worker.window.size
 
@@ -123,7 +122,7 @@ def _remove(chart: Chart, found: cython.pointer[Occurrence], count: Index) -> cy
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _weigh_from(
-    worker: Worker, found: cython.pointer[Occurrence], count: Index, leftmost: Index
+    worker: Worker, trie: Trie, found: cython.pointer[Occurrence], count: Index, leftmost: Index
 ) -> Index:
     """Enter occurrences that start together, shortest first. Return `leftmost` as it is then."""
     start, holders = found[0].start, cython.cast(cython.pointer[int32_t], worker.holders.data)
@@ -133,11 +132,11 @@ def _weigh_from(
     for i in range(count):
         end, length = found[i].end, found[i].end - start
         if found[i].role == SPLIT:
-            leftmost, reached = _weigh_pieces(worker, start, end, leftmost), 0
+            leftmost, reached = _weigh_pieces(worker, trie, start, end, leftmost), 0
         if found[i].role != UNMARKED:
             continue
         left, right = holders[start], holders[end - 1]
-        found[i].obstacle = _obstacle(worker.path, found[i], left, right)
+        found[i].obstacle = _obstacle(worker.path, trie, found[i], left, right)
         if found[i].obstacle:
             continue
         cost = _listed_cost(worker, found[i], left == right)
@@ -202,14 +201,14 @@ def _listed_label(path: Path, entry: Occurrence) -> uint32_t:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _weigh_pieces(worker: Worker, start: Index, end: Index, leftmost: Index) -> Index:
+def _weigh_pieces(worker: Worker, trie: Trie, start: Index, end: Index, leftmost: Index) -> Index:
     """Where a split holds, each piece of several characters counts as a user word."""
     piece: Occurrence = Occurrence(start, start, 0, UNMARKED, 0, NO_OBSTACLE)
     for at in range(start + 1, end + 1):
         if imposed_at(worker.window, at) == WALL or (at == end and piece.start > start):
             piece.end = at
             if at - piece.start > 1:
-                leftmost = _weigh_from(worker, cython.address(piece), 1, leftmost)
+                leftmost = _weigh_from(worker, trie, cython.address(piece), 1, leftmost)
             piece.start = at
     return leftmost
 
@@ -218,7 +217,7 @@ def _weigh_pieces(worker: Worker, start: Index, end: Index, leftmost: Index) -> 
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _obstacle(path: Path, entry: Occurrence, left: Index, right: Index) -> uint8_t:
+def _obstacle(path: Path, trie: Trie, entry: Occurrence, left: Index, right: Index) -> uint8_t:
     """`left` and `right` are the words of the path at its ends."""
     first, last = path.words[left], path.words[right]
     if path.window.has_imposed_wall(entry.start, entry.end):
@@ -232,6 +231,8 @@ def _obstacle(path: Path, entry: Occurrence, left: Index, right: Index) -> uint8
             return LISTED_WORD
         if left == right:
             return NO_OBSTACLE if _is_number_of(path, entry, first) else LISTED_WORD
+        if _cuts_entry(path, trie, first, entry.start) or _cuts_entry(path, trie, last, entry.end):
+            return LISTED_WORD
         if is_common(path.window.tables, _listed_label(path, entry)):
             return LISTED_WORD
     return AMOUNT if _breaks_amount(path, entry, left, right) else NO_OBSTACLE
@@ -247,6 +248,18 @@ def _cuts_listed(path: Path, word: Word, at: Index) -> cython.bint:
         return False
     machines = path.window.tables.machines
     return word.label >= FIRST_WORD or machines[word.label - FIRST_CLASS].strength != GUESS
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _cuts_entry(path: Path, trie: Trie, word: Word, at: Index) -> cython.bint:
+    """Whether a place is inside a listed word that the user has too."""
+    if not _cuts_listed(path, word, at):
+        return False
+    text, offsets = cython.address(path.window.text), path.window.offsets
+    return last_branch(trie, text, offsets[word.start], offsets[word.end]).role >= UNMARKED
 
 
 @cython.cfunc

@@ -111,7 +111,7 @@ class UserWords(Overlay):
             find_all(self.trie, worker)
         elif not worker.user_matches.size:
             find_changing(self.trie, worker)
-        return worker.user_matches.size and weigh_occurrences(worker)
+        return worker.user_matches.size and weigh_occurrences(worker, self.trie)
 
 
 @cython.cfunc

@@ -1,5 +1,6 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 
+from fstseg.decode.structs cimport Text, code_at
 from fstseg.model.layout cimport Index, bit, scramble
 
 cdef enum:
@@ -88,3 +89,14 @@ cdef inline Branch* slot_in(const Shard* shard, uint32_t source, uint32_t code) 
 cdef inline const Branch* branch_of(const Shard* shards, uint32_t source, uint32_t code) noexcept nogil:
     """The edge, or an empty slot, which is no word and has no followers."""
     return slot_in(shards + shard_of(hash_of(source, code)), source, code)
+
+cdef inline const Branch* last_branch(
+    Trie trie, const Text* text, Index start, Index end
+) noexcept nogil:
+    """The edge that ends a piece of a text, or an empty slot. The piece must not be empty."""
+    cdef const Branch* branch = NULL
+    cdef uint32_t node = ROOT
+    for offset in range(start, end):
+        branch = branch_of(trie.shards, node, fold(trie.alphabet.changes, code_at(text, offset)))
+        node = branch.node
+    return branch

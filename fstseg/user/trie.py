@@ -13,6 +13,7 @@ makes a table grow, touches more than a small part of the whole.
 from collections.abc import Iterable, Iterator
 
 import cython
+from cython.cimports.fstseg.decode.structs import text_of
 from cython.cimports.fstseg.model.layout import Index
 from cython.cimports.fstseg.user.trie import (
     ANY,
@@ -34,6 +35,7 @@ from cython.cimports.fstseg.user.trie import (
     fold,
     follower_bit,
     hash_of,
+    last_branch,
     opening_of,
     shard_of,
     slot_in,
@@ -153,12 +155,8 @@ def _add_opening(
 @cython.cfunc
 def _last_branch(trie: Trie, word: str) -> Branch:
     """An empty one if no entry begins with the word."""
-    node: uint32_t = ROOT
-    branch: Branch = NO_BRANCH
-    for character in word:
-        branch = branch_of(trie.shards, node, fold(trie.alphabet.changes, ord(character)))[0]
-        node = branch.node
-    return branch
+    codes = text_of(word)
+    return last_branch(trie, cython.address(codes), 0, codes.length)[0] if word else NO_BRANCH
 
 
 @cython.cfunc
