@@ -127,6 +127,7 @@ def test_a_pair_of_marks_takes_in_unmarked_user_words_but_no_required_boundary()
         ("join {很*} 好", "plain words"),
         ("join ? ? ? ? ? ? ?", "at most 6 words"),
         ("@unit += 年", "begin @unit once"),
+        ("@量词 = 个 本", "with an ASCII name"),
         ("join 《 ** 》 的", "between two marks"),
         ("split ** / 《 _ 》", "between two marks"),
         ("version 2", "upgrade"),

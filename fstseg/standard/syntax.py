@@ -138,7 +138,7 @@ def parse_rules(lines: Iterable[str], path: str) -> list[Rule | Include]:
                 case _:
                     raise _MistakeError(
                         f"a rule begins with join, split, move or include, not {terms[0][:20]!r}; "
-                        "a list is `@name = words`, and a comment begins with #"
+                        "a list is `@name = words` with an ASCII name, and a comment begins with #"
                     )
             if len(parsed) > MOST_RULES or size > MOST_CHARACTERS:
                 raise _MistakeError(
