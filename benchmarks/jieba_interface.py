@@ -85,7 +85,7 @@ def keywords(data: Path, is_dev: bool) -> None:
 
 def speed(data: Path, _is_dev: bool) -> None:
     news = common.unspaced(common.corpus(data / common.TEST_SETS["PKU"]))
-    texts, peer = [text for text, _ in common.abstracts(data)][:100], rjieba.Jieba()
+    texts, peer = [text for text, _ in common.abstracts(data)], rjieba.Jieba()
 
     def rows() -> Iterator[list[str]]:
         yield compare("`lcut`", each(ours.lcut), "rjieba", each(peer.cut), news)

@@ -37,9 +37,12 @@ cdef class WordTable:
     cdef uint64_t walk(self, Window window, Index start) noexcept nogil
 
 
+cdef inline uint64_t scaled(uint64_t key) noexcept nogil:
+    return key * 0xD6E8FEB86659FD93ULL
+
 cdef inline uint64_t extended(uint64_t key, uint32_t folded) noexcept nogil:
     """The key of a string that is one character longer. That of the empty string is 0."""
-    return (key + folded + 1) * 0xD6E8FEB86659FD93ULL
+    return scaled(key + folded + 1)
 
 cdef inline uint32_t fold(WordTable table, uint32_t code) noexcept nogil:
     return code + table.shifts[code] if code < table.shift_count else code

@@ -6,7 +6,7 @@ import functools
 import os
 import re
 import sys
-from collections.abc import Callable, Collection, Container, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from typing import TypeVar
 
 from fstseg.annotate.annotations import Annotations
@@ -47,17 +47,13 @@ class Ranker:
     ) -> None:
         self._terms, self._usage, self._roles, self._kinds = _tables(model)
         self._folding = model.folding
-        if isinstance(idf, str | os.PathLike):
+        if idf is not None and isinstance(idf, str | os.PathLike):
             idf, median = _read_once(read_idf, idf, model)
-        if isinstance(stop_words, str | os.PathLike):
-            stop_words = _read_once(read_stop_words, stop_words, model)
         self._idf = idf
-        self._median = median or (
-            median_of(self._idf.values()) if self._idf else self._usage.median
-        )
-        self._stop_words: Container[str] = (
-            stop_words if isinstance(stop_words, set | frozenset) else set(stop_words or ())
-        )
+        self._median = median or (median_of(idf.values()) if idf else self._usage.median)
+        if not isinstance(stop_words, set):  # A set is used as it is, so that a call costs little.
+            stop_words = _stop_words_in(stop_words, model) if stop_words is not None else set()
+        self._stop_words = stop_words
 
     def keywords(
         self, tagged: Annotations, count: int | None, user: UserWords | None
@@ -77,7 +73,7 @@ class Ranker:
             idf,
             self._median,
         )
-        tests = [test for test in (is_stop_word, user and user.trie.refuses) if test]
+        tests = [*filter(None, (is_stop_word, user and user.trie.refuses))]
         return found.best(sys.maxsize if count is None else count, tests)
 
     def is_stop_word(self, word: str) -> bool:
@@ -115,6 +111,12 @@ def read_stop_words(path: StrPath, model: Model) -> set[str]:
     lines = (line.strip() for line in read_lines(path))
     words = {word for line in lines for word in [line, *_CELL.findall(line)]} - {""}
     return words | {word.translate(model.folding) for word in words}
+
+
+def _stop_words_in(given: StrPath | Iterable[str], model: Model) -> set[str]:
+    if isinstance(given, str | os.PathLike):
+        return _read_once(read_stop_words, given, model)
+    return set(given)
 
 
 def median_of(numbers: Collection[float]) -> float:

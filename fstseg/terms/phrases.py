@@ -35,18 +35,21 @@ from cython.cimports.fstseg.standard.word_table import (
     filter_word,
     folded_at,
     home_of,
-    key_of,
     lengths_from,
     number_of,
+    scaled,
 )
 from cython.cimports.fstseg.terms.phrases import (
     BARRED,
+    CLOSES,
     MODIFIER,
     MOST_IN_TERM,
     MOST_WORDS,
     NAME,
     NONE,
     NOUN,
+    OPENS,
+    STOPS,
     SUFFIX,
     VERB,
     Item,
@@ -66,12 +69,15 @@ ROLES |= {"NNB": BARRED, "PFA": MODIFIER, "SFN": SUFFIX}  # unless the fine one 
 ANY_SHAPE, NO_NUMBER, NEVER = 0, 1, 2
 
 # Factors, chosen on dev text. These are on a mention's share.
-JOINED = cython.declare(cython.double, 0.45)  # For each side on which a noun phrase goes on,
-BESIDE_SINGLE = cython.declare(cython.double, 0.6)  # and again if it goes on with one character.
-IN_TERM = cython.declare(cython.double, 0.5)  # It begins or ends inside an established term.
-WITH_VERB = cython.declare(cython.double, 0.5)
-UNFINISHED = cython.declare(cython.double, 0.3)  # It begins with a suffix, or ends with a modifier.
-NAMED = cython.declare(cython.double, 2)
+# For each side on which a noun phrase goes on, by the neighbour's role and whether it is single.
+BESIDE = cython.declare(
+    cython.float[12], [1, 1, 1, 1, 0.45, 0.27, 0.45, 0.27, 0.45, 0.27, 0.45, 0.27]
+)
+IN_TERM = cython.declare(cython.float[2], [1, 0.5])  # For each end inside an established term.
+# By the role of its first word and of its last. A term is spared these penalties, and the next.
+OF_FIRST = cython.declare(cython.float[6], [1, 1, 1, 1, 1, 0.3])  # A suffix begins no phrase,
+OF_LAST = cython.declare(cython.float[6], [1, 1, 1, 2, 0.3, 1])  # and a modifier ends none.
+WITH_VERB = cython.declare(cython.float[2], [1, 0.5])
 QUOTED = cython.declare(cython.double, 2)
 EARLY = cython.declare(Index, 20)  # The first word counts twice, and this one one and a half times.
 # These are on a phrase.
@@ -121,7 +127,8 @@ class Phrases:
         _mark_headings(self)
         _mark_terms(self)
         for i in range(self.path.size):
-            _mention_from(self, tagged, i)
+            if self.items[i].role or self.items[i].term_lengths:
+                _mention_from(self, i)
         for number in range(self.phrases.size):
             _weigh(self, self.phrase(number), idf, median)
 
@@ -140,7 +147,7 @@ class Phrases:
         """
         heap, keywords = cython.address(self.heap), cython.declare(list, [])
         for number in range(self.phrases.size):
-            heap_push(heap, _rank(_weight(self, number)), number)
+            heap_push(heap, _rank(self.phrase(number).count * self.phrase(number).worth), number)
         while heap.size and len(keywords) < count:
             known, number = least_major(heap), pop_minor(heap)
             weight = _weight(self, number)
@@ -177,19 +184,27 @@ def _read_words(
     window, steps = p.path.window, cython.declare(cython.double, IDF_STEPS)
     no_number, never = cython.declare(uint8_t, NO_NUMBER), cython.declare(uint8_t, NEVER)
     for i in range(p.path.size):  # So that the cache misses overlap.
-        p.items[i].key = key_of(usage, window, p.path.words[i].start, p.path.words[i].end)
-        prefetch(home_of(usage, p.items[i].key))
+        item = p.items + i
+        item.scale = 1
+        for at in range(p.path.words[i].start, p.path.words[i].end):
+            item.key, item.scale = (
+                extended(item.key, folded_at(usage, window, at)),
+                scaled(item.scale),
+            )
+        prefetch(home_of(usage, item.key))
     for i in range(p.path.size):
         word, own, item = p.path.words[i], tagged.of + i, p.items + i
         item.is_single, item.idf = word.end == word.start + 1, rarest
         limit: uint8_t = kinds[own.kind]
         shape = shape_at(window, word.start)
         if own.part_of_speech == NO_TAG or not _has_letter(window, word.start, word.end):
+            item.mark = _mark_of(p.text[window.offsets[word.start]]) * item.is_single
             continue
         use: uint32_t = number_of(usage, item.key)
         if use:
             item.idf = (use & 0xFF) / steps
-        if _is_users_own(tagged, i) or not (
+        item.is_latin, item.is_users_own = shape == LETTER, _is_users_own(tagged, i)
+        if item.is_users_own or not (
             use >> 16  # A stop word.
             or limit == never
             or (limit == no_number and shape in (DIGIT, NUMERAL))
@@ -226,30 +241,22 @@ def _mark_headings(p: Phrases) -> None:
         i: Index = first if step > 0 else last
         count: Index = 0
         while first <= i <= last and count <= LONGEST_HEADING:
-            if ends_line(window, words[i].start) or _ends_sentence(p, i):
+            if ends_line(window, words[i].start) or p.items[i].mark & STOPS:
                 break
             i, count = i + step, count + 1
         if (
             first <= i <= last
             and count <= LONGEST_HEADING
-            and (step < 0 or not _ends_sentence(p, i))
+            and (step < 0 or not p.items[i].mark & STOPS)
         ):
             for k in range(count):
                 p.items[first + k if step > 0 else last - k].in_heading = True
 
 
 @cython.cfunc
-def _ends_sentence(p: Phrases, i: Index) -> cython.bint:
-    return _is_mark(p, i, "。.．")
-
-
-@cython.cfunc
-@cython.inline
-def _is_mark(p: Phrases, i: Index, marks: str) -> cython.bint:
-    """Whether there is such a word, and it is one of these characters."""
-    if not p.items[i].is_single or p.items[i].role:
-        return False
-    return p.text[p.path.window.offsets[p.path.words[i].start]] in marks
+@cython.exceptval(check=False)
+def _mark_of(sign: cython.Py_UCS4) -> uint8_t:
+    return (sign in '“"《「『') * OPENS | (sign in '”"》」』') * CLOSES | (sign in "。.．") * STOPS
 
 
 @cython.cfunc
@@ -268,23 +275,32 @@ def _mark_terms(p: Phrases) -> None:
 
 
 @cython.cfunc
-def _mention_from(p: Phrases, tagged: Annotations, first: Index) -> None:
-    """Note each candidate that begins at a word."""
-    window, words = p.path.window, p.path.words
-    term_lengths, key = p.items[first].term_lengths, p.items[first].key
-    is_run: cython.bint = True
+@cython.exceptval(-1, check=False)
+def _mention_from(p: Phrases, first: Index) -> cython.int:
+    """Note each candidate that begins at a word. Its share is looked up, to spare branches."""
+    words, items, term_lengths = p.path.words, p.items, p.items[first].term_lengths
+    before = items + first - 1
+    opening: cython.float = _beside(before) * IN_TERM[before.is_in_term]
+    opening *= 1 + cython.cast(cython.float, EARLY) / (EARLY + first)
+    key: uint64_t = 0
+    is_run, has_verb = cython.declare(cython.bint, True), cython.declare(cython.bint, False)
     for last in range(first, min(first + MOST_IN_TERM, p.path.size)):
-        length: Index = words[last].end - words[first].start
-        is_run &= p.items[last].role != BARRED and last < first + MOST_WORDS
-        if not is_run and (length > 63 or not term_lengths >> length):
+        item, length = items + last, min(words[last].end - words[first].start, 63)
+        is_run &= (item.role != BARRED) & (last < first + MOST_WORDS)
+        if not (is_run | (term_lengths >> length != 0)):
             break
-        for at in range(max(words[last].start, words[first].end), words[last].end):
-            key = extended(key, folded_at(p.terms, window, at))
-        is_term: cython.bint = length < 64 and term_lengths >> length & 1
-        is_letter: cython.bint = length == 1 and shape_at(window, words[first].start) == LETTER
-        if (is_run and not is_letter) or (is_term and last > first):
-            is_term |= last == first and _is_users_own(tagged, first)
-            _add_mention(p, _phrase_for(p, key), first, last, is_term)
+        key, has_verb = key * item.scale + item.key, has_verb | (item.role == VERB)
+        is_term: cython.bint = term_lengths >> length & 1
+        if not ((is_run & ((length > 1) | (not item.is_latin))) | (is_term & (last > first))):
+            continue
+        is_term |= (last == first) & item.is_users_own
+        shape: cython.float = OF_FIRST[items[first].role] * OF_LAST[item.role] * WITH_VERB[has_verb]
+        share = opening * _beside(item + 1) * IN_TERM[item.is_in_term]
+        share *= max(OF_LAST[item.role], 1) if is_term else shape
+        if before.mark & OPENS and item[1].mark & CLOSES:
+            share *= QUOTED
+        _add_mention(p, _phrase_for(p, key), Mention(first, last, NONE, share), is_term)
+    return 0
 
 
 @cython.cfunc
@@ -300,7 +316,7 @@ def _phrase_for(p: Phrases, key: uint64_t) -> cython.pointer[Phrase]:
     if bucket[0] == NONE:
         bucket[0] = p.phrases.size
         push(cython.address(p.phrases), cython.sizeof(Phrase))
-        p.phrase(bucket[0])[0] = Phrase(key, p.mentions.size, NONE, False, False, False, 0)
+        p.phrase(bucket[0])[0] = Phrase(key, p.mentions.size, NONE, False, False, False, 0, 0)
     return p.phrase(bucket[0])
 
 
@@ -317,38 +333,25 @@ def _bucket_of(p: Phrases, key: uint64_t) -> cython.pointer[int32_t]:
 @cython.cfunc
 @cython.inline
 @cython.exceptval(check=False)
-def _beside(neighbour: cython.pointer[Item]) -> cython.double:
-    if neighbour.role < NOUN:
-        return 1
-    return JOINED * BESIDE_SINGLE if neighbour.is_single else JOINED
+def _beside(neighbour: cython.pointer[Item]) -> cython.float:
+    return BESIDE[2 * neighbour.role + neighbour.is_single]
 
 
 @cython.cfunc
+@cython.inline
+@cython.exceptval(-1, check=False)
 def _add_mention(
-    p: Phrases, phrase: cython.pointer[Phrase], first: Index, last: Index, is_term: cython.bint
-) -> None:
-    items = p.items
-    share: cython.double = 1 + cython.cast(cython.double, EARLY) / (EARLY + first)
-    share *= _beside(items + first - 1) * _beside(items + last + 1)
-    if items[first - 1].is_in_term or items[last].is_in_term:
-        share *= IN_TERM
-    if not is_term:
-        for i in range(first, last + 1):
-            if items[i].role == VERB:
-                share *= WITH_VERB
-                break
-        if items[first].role == SUFFIX or items[last].role == MODIFIER:
-            share *= UNFINISHED
-    if items[last].role == NAME:
-        share *= NAMED
-    if _is_mark(p, first - 1, '“"《「『') and _is_mark(p, last + 1, '”"》」』'):
-        share *= QUOTED
+    p: Phrases, phrase: cython.pointer[Phrase], mention: Mention, is_term: cython.bint
+) -> cython.int:
+    mention.earlier, in_heading = phrase.last, p.items[mention.first].in_heading
     push(cython.address(p.mentions), cython.sizeof(Mention))
-    p.mention(p.mentions.size - 1)[0] = Mention(first, last, phrase.last, share)
+    p.mention(p.mentions.size - 1)[0] = mention
+    phrase.count += mention.share
     phrase.last = p.mentions.size - 1
     phrase.is_term |= is_term
-    phrase.in_heading |= items[first].in_heading
-    phrase.in_body |= not items[first].in_heading
+    phrase.in_heading |= in_heading
+    phrase.in_body |= not in_heading
+    return 0
 
 
 @cython.cfunc
@@ -371,7 +374,7 @@ def _weigh(
         if phrase.first == phrase.last and not phrase.is_term:
             worth *= ONCE
     length: Index = words[last].end - words[first].start
-    if first == last and shape_at(p.path.window, words[first].start) == LETTER:
+    if first == last and p.items[first].is_latin:
         worth *= LATIN
     elif length < 3:
         worth *= ONE_CHARACTER if length == 1 else TWO_CHARACTERS
@@ -379,7 +382,8 @@ def _weigh(
         worth *= TERM
     if phrase.in_heading and phrase.in_body:
         worth *= HEADING
-    phrase.worth = worth * OF_WORDS[min(last - first, 1) if phrase.is_term else last - first]
+    worth *= OF_WORDS[min(last - first, 1) if phrase.is_term else last - first]
+    phrase.worth = worth / max(p.content_words, 1)
 
 
 @cython.cfunc
@@ -400,12 +404,12 @@ def _rank(weight: cython.float) -> Index:
 @cython.cfunc
 @cython.exceptval(check=False)
 def _weight(p: Phrases, number: Index) -> cython.float:
-    count: cython.double = 0
-    link: Index = p.phrase(number).last
+    phrase, count = p.phrase(number), cython.declare(cython.double, 0)
+    link: Index = phrase.last
     while link != NONE:
         count += p.mention(link).share * _is_free(p, p.mention(link))
         link = p.mention(link).earlier
-    return count * p.phrase(number).worth / max(p.content_words, 1)
+    return count * phrase.worth
 
 
 @cython.cfunc
