@@ -90,6 +90,7 @@ model: .venv/kernels
 	$(BIN)/python -m recipe.ud $(DATA)
 	$(MAKE)
 	$(BIN)/python -m recipe.taggers $(DATA)
+	$(BIN)/python -m recipe.word_lists $(DATA)
 	$(MAKE)
 
 # The checked kernels are built in a copy of the tree, so that they never replace the fast ones.
