@@ -33,9 +33,27 @@ def test_name_may_be_part_of_a_token(segmenter):
 
 
 def test_name_spreads_to_its_other_occurrences_in_a_text(segmenter):
-    told, bare = "记者采访了白云飞先生，董事长白云飞表示同意。", "蓝天下，白云飞，鸟儿叫。"
+    told, bare = "记者采访了白云飞先生，董事长白云飞表示同意。", "一朵白云飞过山头。"
     assert not names(segmenter, bare)
     assert names(segmenter, f"{told}\n{bare}") == [("白云飞", "person")] * 3
+
+
+def test_name_that_recurs_sheds_a_word_that_was_glued_to_it(segmenter):
+    told, glued = "记者采访了李明先生。\n" * 5, "李明刚进门就笑了。"
+    assert names(segmenter, glued) == [("李明刚", "person")]
+    assert names(segmenter, told + glued) == [("李明", "person")] * 6
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("被告人周某某已到案。", [("周某某", "person")]),
+        ("甲方：瑞枫（天津）贸易有限公司", [("瑞枫（天津）贸易有限公司", "organization")]),
+        ("医生给我开了奥美拉唑。", []),
+    ],
+)
+def test_names_of_judgments_and_contracts_are_whole_and_drugs_are_none(segmenter, text, expected):
+    assert names(segmenter, text) == expected
 
 
 def test_new_name_is_learned_and_old_ones_are_kept(segmenter, learned):

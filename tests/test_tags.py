@@ -39,6 +39,10 @@ def test_tag_follows_the_context(segmenter):
     assert tags(segmenter, "这项研究很重要。")["研究"] == "NOUN"
 
 
+def test_preposition_is_one_even_where_the_treebank_has_a_verb(segmenter):
+    assert tags(segmenter, "这本书由他翻译。")["由"] == "ADP"
+
+
 @pytest.mark.parametrize("standard", ["words", "fine", "pku", "ud"])
 @given(text=mixed_text)
 def test_every_token_has_a_universal_tag_under_any_standard(standard, text):

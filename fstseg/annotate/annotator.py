@@ -46,7 +46,7 @@ class Annotator(NamedTuple):
     structures: Structures
     tables: Tables  # Whose symbols and labels a path must have.
     tag_of: Callable[[str], str | None] = _no_tag  # The tag of a user's word.
-    trusts_tags: bool = True
+    heeded_tag_of: Callable[[str], str | None] = _no_tag  # The same, or `WEIGHED`.
 
     @classmethod
     def of(cls, model: Model, scoring: Scoring) -> Annotator:
@@ -78,27 +78,26 @@ class Annotator(NamedTuple):
         def stages() -> list[Stage]:
             return [*before, *([names_of(model)] if tags_names else []), *after]
 
-        @functools.lru_cache(maxsize=1 << 16)
         def is_weighed(word: str, tag: str | None) -> bool:
             from fstseg.annotate import user_flags
 
             return user_flags.is_weighed(profiler_of(model), word, tag)
 
         entity_kinds = tuple(k if k in {*factoids, *NAME_KINDS} else None for k in model.kinds)
-        tags = functools.partial(tags_of, model)
+        tags = functools.cache(functools.partial(tags_of, model))
         return cls(model.kinds, entity_kinds, stages, tags, is_weighed, structures, model.tables)
 
     def with_user_words(self, tag_of: Callable[[str], str | None], size: int) -> Annotator:
-        return self._replace(tag_of=tag_of, trusts_tags=size <= LARGEST_TRUSTED)
+        def doubted(word: str) -> str | None:
+            tag = tag_of(word)
+            return WEIGHED if self.is_weighed(word, tag) else tag
+
+        heeded = tag_of if size <= LARGEST_TRUSTED else functools.lru_cache(1 << 16)(doubted)
+        return self._replace(tag_of=tag_of, heeded_tag_of=heeded)
 
     def blank(self, text: str, path: Path, by_line: bool = False) -> Annotations:
         """What the search and the user's tags say, before any stage."""
-
-        def heeded_tag(word: str) -> str | None:
-            tag = self.tag_of(word)
-            return WEIGHED if self.is_weighed(word, tag) else tag
-
-        return Annotations(text, path, self.tag_of if self.trusts_tags else heeded_tag, by_line)
+        return Annotations(text, path, self.heeded_tag_of, by_line)
 
     def annotate(self, text: str, path: Path, by_line: bool = False) -> Annotations:
         """The kinds of a path's words."""

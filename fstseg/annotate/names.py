@@ -26,6 +26,7 @@ from cython.cimports.fstseg.model.layout import (
     OPEN_LABEL,
     ORGANIZATION_KIND,
     PERSON_KIND,
+    PUNCTUATION_KIND,
     UNKNOWN_KIND,
     USER_LABEL,
     WORD_KIND,
@@ -33,12 +34,18 @@ from cython.cimports.fstseg.model.layout import (
 )
 from cython.cimports.fstseg.model.lookup import listed_label
 from cython.cimports.fstseg.model.tables import Tables
+from cython.cimports.libc.stdint import uint32_t
 
+from fstseg.annotate.profiles import ATTRIBUTES
 from fstseg.model.taggers import TaggerWeights
 from fstseg.text.kinds import FIXED_KINDS, NAME_KINDS
 
 NO_NAME = cython.declare(Index, 0)  # The label `O`.
 LONGEST_SPACED = cython.declare(Index, 40)  # Characters in a name of Latin words.
+HEAD = cython.declare(Index, ATTRIBUTES["head"][1])  # The lowest bit of each of these attributes.
+KIND = cython.declare(Index, ATTRIBUTES["kind"][1])
+ROLE = cython.declare(Index, ATTRIBUTES["role"][1])
+SHARE = cython.declare(Index, ATTRIBUTES["share"][1])
 _LABEL = re.compile(rf"([SBIE])-({'|'.join(NAME_KINDS)})(?:\[(?:(\d?):(-?\d)?|(\*))\])?")
 
 Meaning = cython.struct(
@@ -100,6 +107,36 @@ class Names(Tagger):
                 or stands_alone(self.profiler.tables, annotations.of[number].label)
             ):
                 passage.labels[i] = NO_NAME
+        self.look_ahead(passage)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def look_ahead(self, passage: cython.pointer[Passage]) -> cython.void:
+        """Tell each word of the next in its clause that often ends an organization, as 公司 does.
+
+        That head is mostly out of the templates' reach. The attribute has three bits for the
+        distance, two for how often, and one for a closing bracket on the way: 澜珂（苏州）有限公司.
+        """
+        head: uint32_t = 0
+        for i in range(passage.end - 1, REACH - 1, -1):
+            profile = passage.profiles + i
+            if profile.number == NO_WORD:
+                head = 0
+                continue
+            profile.form |= head << HEAD
+            usual = cython.address(self.meanings[profile.classes >> ROLE & 31])
+            share: uint32_t = profile.classes >> SHARE & 7
+            if usual.kind == ORGANIZATION_KIND and usual.ends and not usual.begins and share > 2:
+                head = 1 | (share - 3) << 3
+            elif not head or head & 7 == 7:
+                head = 0
+            elif profile.first in (ord("）"), ord(")")):
+                head = head + 1 | 1 << 5
+            elif profile.form >> KIND & 15 == PUNCTUATION_KIND:
+                head = head + 1 if profile.first in (ord("（"), ord("(")) and head >> 5 else 0
+            else:
+                head += 1
 
     @cython.cfunc
     @cython.nogil

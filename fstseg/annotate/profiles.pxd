@@ -14,7 +14,7 @@ cdef enum:
 
 cdef struct Profile:        # What templates can see of a word. A blank one is all zeros.
     uint32_t word, first, last
-    uint32_t form           # Its length, shape, kind, rarity and pattern.
+    uint32_t form           # Its length, shape, kind, rarity, pattern and head.
     uint32_t brevity        # Its length, up to 3.
     uint32_t single         # Whether that is 1.
     uint32_t classes        # Its fields in `WordClasses`.

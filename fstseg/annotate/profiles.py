@@ -51,6 +51,7 @@ ATTRIBUTES = {
     "kind": (3, 6, 4),  # So far. Those of all factoids and derived words are one.
     "rarity": (3, 10, 4),  # In the model's lexicon, if it is listed there.
     "pattern": (3, 14, 3),  # Of capitals in a Latin word; of repeated characters in another.
+    "head": (3, 17, 6),  # Of a later word that often ends an organization: see `names.py`.
     "brevity": (4, 0, 32),
     "single": (5, 0, 32),
     **{name: (6, *bits) for name, bits in FIELDS.items()},

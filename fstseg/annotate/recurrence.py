@@ -48,6 +48,8 @@ def spread_names(annotations: Annotations) -> cython.int:
             count += 1
         if count:
             _count_names(cython.address(ballot), names + voted, count)
+            if _unglue(cython.address(ballot), names + voted, count):
+                _count_names(cython.address(ballot), names + voted, count)
             _find_misses(cython.address(ballot), annotations, first, end, names + voted, count)
             _declare(cython.address(ballot), names + voted, count)
         first, voted = end, voted + count
@@ -115,6 +117,21 @@ def _count_names(
             opening = _opening(ballot.symbols + names[n].start)
             ballot.openings[opening // 64] |= bit(opening % 64)
     return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _unglue(ballot: cython.pointer[Ballot], names: cython.pointer[Name], count: Index) -> Index:
+    """Drop the last character of each person who is mostly found without it. Count them."""
+    changed: Index = 0
+    for n in range(count):
+        start, end = names[n].start, names[n].end
+        if names[n].kind == PERSON_KIND and end - start == 3:
+            own: Index = _tally_of(ballot, start, end).found
+            if _tally_of(ballot, start, end - 1).by_kind[0] > WEIGHT * own:
+                names[n].end, changed = end - 1, changed + 1
+    return changed
 
 
 @cython.cfunc

@@ -9,7 +9,7 @@ one, and its parts of speech likewise.
 from collections.abc import Iterator
 
 import cython
-from cython.cimports.fstseg.annotate.annotations import first_of_whole, last_of_whole
+from cython.cimports.fstseg.annotate.annotations import Annotations, first_of_whole, last_of_whole
 from cython.cimports.fstseg.decode.path import Path
 from cython.cimports.fstseg.model.layout import USER_KIND, USER_LABEL, Index
 
@@ -31,7 +31,9 @@ class Source:
         return 0
 
     def find_tags(self) -> cython.int:
-        tagged, tags = self.annotator.tag(self.text, self.path), self.annotator.tags()
+        # `Annotator.tag`, without its calls through Python: they are dear on a short text.
+        tagged = Annotations(self.text, self.path, self.annotator.heeded_tag_of)
+        (tags := self.annotator.tags())(tagged)
         self.xpos, self.pos, self.tagged = tags.xpos, tags.pos, tagged
         return 0
 

@@ -23,6 +23,7 @@ from fstseg.train.tagger.fitting import Example, fit
 from recipe.taggers import settings
 from recipe.taggers.batches import FOLDS, Batch, batches
 from recipe.taggers.classes import ClassCounts
+from recipe.taggers.corpora import AS_IN_GSD
 
 
 def main(data: Path) -> None:
@@ -52,6 +53,8 @@ def main(data: Path) -> None:
     for name, shares in settings.TAG_SHARES.items():  # Each goes on from the one before.
         chosen = examples(text, profilers, lambda batch: batch.tags, shares)
         tags = fit(tags, tags_with, chosen, settings.TAG_SCHEDULE)
+        if name == "ud":
+            tags = tags._replace(labels=[AS_IN_GSD.get(label, label) for label in tags.labels])
         store({taggers.TAGS: tags.encode()}, MODELS / name)
 
 

@@ -19,11 +19,13 @@ from fstseg.train.tagger.name_learner import joined
 from fstseg.train.tagger.path_arrays import edges_of
 from recipe import sources
 from recipe.taggers import corpora
-from recipe.taggers.corpora import Sentence
+from recipe.taggers.corpora import TAG_LABELS, Sentence
+from recipe.taggers.stories import story_line
 from recipe.taggers.swaps import Swapper
 
 FOLDS = 10
 BATCH = 40  # Sentences.
+FIELDS, STORIES = 6000, 30_000  # Made-up lines of forms and tables, and of fiction.
 KINDS = ("person", "place", "organization")
 NAME_LABELS = (
     "O",
@@ -32,13 +34,13 @@ NAME_LABELS = (
     *(f"E-{kind}[:-1]" for kind in KINDS),
     "S-place[*]",
 )
-# The share of each file's sentences that is read again with other names in them. In the stories
-# and the talk, pronouns become names too.
-SWAPPED = {"fiction": 0.7, "web": 1, "everyday": 1, "dialogue": 0.3, "news": 0.3, "wikipedia": 0.5}
+PIECES_OF_PERSONS = [NAME_LABELS.index(f"{role}-person") for role in "BIE"]
+# The share of each file's sentences that is read again with other names in them.
+SWAPPED = {"fiction": 0.7, "dialogue": 0.3, "news": 0.4, "wikipedia": 0.5}
+SWAPPED |= dict.fromkeys(["web", "everyday", "law", "medical"], 1)
 IN_UD = ("wikipedia", "encyclopedia", "news")  # These files have UD's words too.
 # A share of these is read in other standards too, and with a large dictionary of user words.
 IN_OTHER_WORDS, RECUT_EVERY = ("wikipedia", "news", "fiction", "web"), 30
-WITH_PRONOUNS = ("fiction", "web", "everyday")
 
 
 class Batch(NamedTuple):
@@ -56,6 +58,7 @@ class Batch(NamedTuple):
 def batches(data: Path, words: Segmenter, ud: Segmenter) -> Iterator[Batch]:
     """A source's name ends in `+` if its text is also in another, as it is or with other names."""
     swapper, chance = Swapper(data), random.Random(0).random
+    drugs = swapper.terms["medical"]
     others = [Segmenter(standard=name).pipeline for name in ("pku", "msr", "fine")]
     others += [Segmenter(user_dict=data / "open/lexicon/jieba.txt.xz").pipeline] * 2
     places = {word for word, (_, flag) in sources.jieba(data).items() if flag == "ns"}
@@ -64,23 +67,22 @@ def batches(data: Path, words: Segmenter, ud: Segmenter) -> Iterator[Batch]:
     yield from _batched("gsd", gsd, words.pipeline)
     yield from _batched("gsd-ud+", gsd, ud.pipeline)
     yield from _batched("aishell", list(corpora.aishell(data))[:-1500], words.pipeline)
+    yield from _batched("fields+", [swapper.field() for _ in range(FIELDS)], words.pipeline)
     for path in sorted(data.glob("open/labelled/*.tsv.xz")):
-        source, sentences = path.name.partition(".")[0], list(corpora.labelled(path))
+        source, sentences = path.name.partition(".")[0], list(corpora.labelled(path, drugs))
         sentences = [corpora.with_homelands(each, places) for each in sentences]
         yield from _batched(source, sentences, words.pipeline)
         swapped = [
-            swapper.swapped(sentence, pronouns=source in WITH_PRONOUNS)
-            if chance() < SWAPPED.get(source, 0)
-            else None
+            swapper.swapped(sentence, source) if chance() < SWAPPED.get(source, 0) else None
             for sentence in sentences
         ]
         yield from _batched(f"{source}-swapped+", swapped, words.pipeline)
         for first, pipeline in enumerate(others if source in IN_OTHER_WORDS else ()):
             yield from _batched("recut+", sentences[first::RECUT_EVERY], pipeline)
         if source in IN_UD:
-            yield from _batched(
-                f"{source}-ud+", list(corpora.labelled(path, in_ud=True)), ud.pipeline
-            )
+            in_ud = list(corpora.labelled(path, drugs, in_ud=True))
+            yield from _batched(f"{source}-ud+", in_ud, ud.pipeline)
+    yield from _batched("stories+", [story_line(swapper) for _ in range(STORIES)], words.pipeline)
 
 
 def _batched(
@@ -108,20 +110,11 @@ def _paragraphs(sentences: Iterable[Sentence]) -> list[Sentence]:
 def _batch(source: str, fold: int, sentences: list[Sentence], pipeline: Pipeline) -> Batch:
     text, names = joined([NamedSentence(each.text, tuple(each.names)) for each in sentences])
     words = list(chain.from_iterable(sentence.words for sentence in sentences))
-    tags = chain.from_iterable(sentence.tags for sentence in sentences)
     gold_edges = np.cumsum([0, *map(len, words)])
-    labels = np.array(list(map(corpora.tag_label, words, tags)))
+    labels = np.array(list(chain.from_iterable(map(corpora.tag_labels_of, sentences))))
     path = pipeline.path(text)
     edges = edges_of(path)
     tagged = tag_labels(edges, gold_edges[:-1], gold_edges[1:], labels)
-    return Batch(
-        source,
-        fold,
-        text,
-        pipeline.decoder.tables,
-        path,
-        edges,
-        tagged,
-        name_labels(text, edges, names, NAME_LABELS),
-        names,
-    )
+    roles = name_labels(text, edges, names, NAME_LABELS)
+    tagged[(tagged < 0) & np.isin(roles, PIECES_OF_PERSONS)] = TAG_LABELS.index("NNP/PROPN")
+    return Batch(source, fold, text, pipeline.decoder.tables, path, edges, tagged, roles, names)

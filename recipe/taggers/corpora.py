@@ -19,9 +19,9 @@ _FINE_TAGS = {
     "PUNCT": "PU",
     "ADV": "RB",
     "PROPN": "NNP",
-    "PART": "DEC DEV UH PFA",
+    "PART": "DEC DEV UH",
     "ADP": "IN",
-    "ADJ": "JJ SFA",
+    "ADJ": "JJ SFA PFA",
     "NUM": "CD",
     "PRON": "PRP PRD WP",
     "AUX": "MD VC AS BB",
@@ -37,8 +37,10 @@ EXCEPTIONS = {
     "RB/SCONJ": "如果 要是 虽然 只要 即使",
     "RB/CCONJ": "但 但是 但系 可是 而 而且 并且 且 不过",
     "BB/ADP": "把 将",
+    "VV/ADP": "由 以 于 在",
 }
 TAG_LABELS = (*(f"{fine}/{universal}" for fine, universal in UNIVERSAL.items()), *EXCEPTIONS)
+AS_IN_GSD = {"PFA/ADJ": "PFA/PART", "VV/ADP": "VV/VERB"}  # The model `ud` follows the treebank.
 
 _LABEL_OF_TAG = {fine: number for number, fine in enumerate(UNIVERSAL)}
 _LABEL_OF_WORD = {
@@ -46,6 +48,7 @@ _LABEL_OF_WORD = {
     for label, words in EXCEPTIONS.items()
     for word in words.split()
 }
+_CLAUSE_ENDS = frozenset("，。！？；：,!?;:\n")
 _GSD_MARKS = {",", ".", "EC", "(", ")", "''", "``", "/", ":", "HYPH", "..."}
 _LATIN_JOINT = re.compile(r"(?<=[A-Za-z]) (?=[A-Za-z])")
 _LATIN_NAME = re.compile(r"[A-Z][a-z]+(?: [A-Z][a-z]+)+")
@@ -64,10 +67,21 @@ class Sentence(NamedTuple):
         return "".join(self.words)
 
 
-def tag_label(word: str, tag: str | None) -> int:
-    """The number in TAG_LABELS, or -1."""
-    label = _LABEL_OF_TAG.get(tag or "", -1)
-    return _LABEL_OF_WORD.get((fold(word), tag), label) if tag in ("IN", "RB", "BB") else label
+def tag_labels_of(sentence: Sentence) -> list[int]:
+    """Each word's number in TAG_LABELS, or -1.
+
+    GSD has a preposition as a verb wherever it opens a phrase. It is one only if it is the last
+    verb of its clause, as in 他在北京, and has no localizer after it, as 在会议上 has.
+    """
+    labels, is_last = [], True
+    for word, tag in zip(reversed(sentence.words), reversed(sentence.tags), strict=True):
+        label = _LABEL_OF_TAG.get(tag or "", -1)
+        if tag in ("IN", "RB", "BB") or (tag == "VV" and len(word) == 1):
+            is_verb = word == "在" and is_last and tag == "VV"
+            label = label if is_verb else _LABEL_OF_WORD.get((fold(word), tag), label)
+        labels.append(label)
+        is_last = word in _CLAUSE_ENDS or (is_last and tag not in ("VV", "VC", "IN", "MD"))
+    return labels[::-1]
 
 
 def gsd(data: Path, part: str) -> Iterator[Sentence]:
@@ -86,7 +100,7 @@ def aishell(data: Path) -> Iterator[Sentence]:
         yield Sentence([text], [None], _whole_persons(text, names))
 
 
-def labelled(path: Path, *, in_ud: bool = False) -> Iterator[Sentence]:
+def labelled(path: Path, drugs: Container[str], *, in_ud: bool = False) -> Iterator[Sentence]:
     """A file of model-labelled text, in the `words` standard or, where it has them, UD's words."""
     source = path.name.partition(".")[0]
     for line in lines(path):
@@ -99,7 +113,7 @@ def labelled(path: Path, *, in_ud: bool = False) -> Iterator[Sentence]:
             sentence = _with_spaces(sentence)
         if names:
             text = sentence.text
-            names = [n for n in sentence.names if _is_sound(text, n, source)]
+            names = [n for n in sentence.names if _is_sound(text, n, source, drugs)]
             sentence = sentence._replace(names=_whole_persons(text, names))
         if spaced:
             yield sentence
@@ -122,12 +136,12 @@ def _with_spaces(sentence: Sentence) -> Sentence:
     return Sentence(words, tags, names)
 
 
-def _is_sound(text: str, name: Span, source: str) -> bool:
+def _is_sound(text: str, name: Span, source: str, drugs: Container[str]) -> bool:
     """The teacher takes many identifiers in code for names, and many drugs for persons."""
     spelling = text[name.start : name.end]
     if source == "technical" and re.search("[A-Za-z]", spelling):
         return name.kind == "person" and bool(_LATIN_NAME.fullmatch(spelling))
-    if source == "medical" and name.kind == "person" and len(spelling) > 2:
+    if name.kind == "person" and len(spelling) > 2 and (source == "medical" or spelling in drugs):
         return False
     return not spelling.isascii() or (spelling[0].isupper() and "_" not in spelling)
 

@@ -17,6 +17,7 @@ NAME_FILTER = (
     "word[1] share[0]",
     "share[-2] share[-1] share+tag[0]",
     "share[2] share+tag[1]",
+    "head[0] tag[0]",
 )
 NAME_TEMPLATES = (
     *(f"word[{offset}]" for offset in range(-2, 3)),
@@ -47,6 +48,9 @@ NAME_TEMPLATES = (
     "word[0] role+share[1]",
     "word[0] last[1]",
     "last[0] tag[1] brevity[0]",
+    "head+length+kind+rarity[0]",
+    "head[0] tag+share[0]",
+    "head[0] tag[-1] tag[0]",
     "characters",
     "first pair",
     "last pair",
@@ -65,7 +69,7 @@ UNTRAINED_NAMES = TaggerWeights(
     filter=bytes(tag_learner.FILTER_SIZE),
     emissions=bytes(tag_learner.SIZE),
 )
-NAME_SCHEDULE = Schedule(passes=2, rate=0.13, odds=100, grain=2)
+NAME_SCHEDULE = Schedule(passes=3, rate=0.1, odds=100, grain=2)
 NAME_SHARES = {
     "*": 1,
     "gsd": 8,
@@ -73,6 +77,9 @@ NAME_SHARES = {
     "wikipedia": 2,
     "encyclopedia": 2,
     "titles": 0.7,
+    "law-swapped+": 2,
+    "fiction-swapped+": 1.5,
+    "medical-swapped+": 0.5,
     **dict.fromkeys(["old_novels", "taiwan", "technical", "cantonese"], 0.3),
     **{f"{source}-ud+": 0.1 for source in IN_UD},
 }
@@ -84,18 +91,27 @@ _TAG_OF_KIND = {
 }
 # The field `tag` of a word's classes is 1 more than its label.
 _DEFAULTS = [0, *range(len(TAG_LABELS)), *[0] * USUAL_TAGS][:USUAL_TAGS]
-UNTRAINED_TAGS = tag_learner.untrained(TAG_LABELS, _DEFAULTS, tag_learner.TEMPLATES)._replace(
-    by_kind={kind: TAG_LABELS.index(label) for kind, label in _TAG_OF_KIND.items()}
+TAG_TEMPLATES = (
+    *tag_learner.TEMPLATES,
+    "word[0] tag[2]",
+    "word[0] tag[1] tag[2]",
+    "word[0] tag[-2] tag[-1]",
+    "last[0] tag+other_tag[0] tag[1]",
 )
-TAG_SCHEDULE = Schedule(passes=2, odds=30, grain=2)
+UNTRAINED_TAGS = tag_learner.untrained(TAG_LABELS, _DEFAULTS, TAG_TEMPLATES)._replace(
+    by_kind={kind: TAG_LABELS.index(label) for kind, label in _TAG_OF_KIND.items()},
+    emissions=bytes((1 << 23) - tag_learner.FILTER_SIZE),
+)
+TAG_SCHEDULE = Schedule(passes=3, rate=0.08, odds=30, grain=2)
 TAG_SHARES: dict[str, dict[str, float]] = {
     "default": {
         "*": 1,
-        "gsd": 5,
-        "wikipedia": 2,
-        "encyclopedia": 2,
-        "titles": 0.3,
-        "cantonese": 0.5,
+        "gsd": 8,
+        "wikipedia": 3,
+        "encyclopedia": 3,
+        "stories+": 0,
+        **dict.fromkeys(["titles", "old_novels", "medical-swapped+"], 0.3),
+        **dict.fromkeys(["cantonese", "taiwan", "technical"], 0.5),
         **{f"{source}-ud+": 0 for source in ("gsd", *IN_UD)},
     },
     "ud": {"*": 0, "gsd-ud+": 5, **{f"{source}-ud+": 1 for source in IN_UD}},
