@@ -15,7 +15,7 @@ import rjieba
 
 from benchmarks import common
 from benchmarks.commands import FSTSEG, measure
-from benchmarks.speed import compare, each
+from benchmarks.speed import compare, each, opening
 from fstseg.evaluate.label_scores import score_names
 from fstseg.evaluate.report import Figures, score_files
 from fstseg.files.corpus import read_names, read_tagged
@@ -51,12 +51,16 @@ def training(data: Path, folder: Path) -> None:
 
 
 def speed(data: Path, _folder: Path) -> None:
-    tokenize = Segmenter().tokenize
-    ours, theirs = each(lambda line: [token.pos for token in tokenize(line)]), each(rjieba.tag)
+    model = Segmenter().model
+
+    def ours(lines: Sequence[str]) -> None:
+        tokenize = Segmenter(model).tokenize  # A new one has an empty memo.
+        each(lambda line: [token.pos for token in tokenize(line)])(lines)
+
     texts = {"PKU test": common.unspaced(common.corpus(data / common.TEST_SETS["PKU"]))}
-    texts |= {genre: _raw(data, genre)[:200_000].splitlines() for genre in GENRES}
-    rows = (compare(name, ours, "`rjieba.tag`", theirs, lines) for name, lines in texts.items())
-    common.print_table(["`tokenize`, every `pos` read", "MB/s", "Peer", "MB/s", "Ratio"], rows)
+    texts |= {genre: opening(_raw(data, genre).splitlines()) for genre in GENRES}
+    rows = (compare(name, ours, each(rjieba.tag), lines) for name, lines in texts.items())
+    common.print_table(["`tokenize`, every `pos` read", "MB/s", "`rjieba.tag`", "Ratio"], rows)
 
 
 def records(data: Path, folder: Path) -> None:
