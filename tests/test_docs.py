@@ -4,6 +4,7 @@ import doctest
 import inspect
 import pkgutil
 import re
+import shlex
 from collections import Counter
 from importlib import import_module
 
@@ -35,6 +36,10 @@ def with_examples(names):
 
 def prose(text):
     return re.sub(r"(?ms)^```.*?^```", "", text)
+
+
+def code(text):
+    return "\n".join(re.findall(r"(?ms)^```.*?^```|^    [^\n]*", text))
 
 
 def anchors(text):
@@ -85,6 +90,13 @@ def test_relative_links_resolve(page):
         if not target.exists() or (anchor and anchor not in anchors(read(target))):
             broken.append(link)
     assert not broken
+
+
+@pytest.mark.parametrize("page", PAGES)
+def test_commands_of_a_page_are_well_formed(page):
+    for line in re.findall(r"(?m)(?:^ *|\| |\$ )fstseg ([a-z]+ [^|&\n]*)", code(read(page))):
+        name, *arguments = shlex.split(line, comments=True)
+        COMMANDS[name].make_parser(click.Context(COMMANDS[name])).parse_args(arguments)
 
 
 def test_cli_page_has_a_section_for_each_command():
