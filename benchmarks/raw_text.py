@@ -1,122 +1,99 @@
-"""What raw text is worth: the tables of docs/raw-text.md.
+"""What raw text is worth: adapting a model to it, finding its words, and learning from it alone."""
 
-python -m benchmarks.raw_text DATA [corpus] [default] [alone] [discover]
-"""
-
-import resource
-import subprocess
-import sys
 import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from statistics import mean
 
+from benchmarks import common
+from benchmarks.common import Corpus, percent, print_table, scored, unspaced
 from fstseg import Segmenter
-from fstseg.evaluate import score
-from fstseg.files.corpus import read_corpus
 from fstseg.model.model import Model
+from fstseg.model.parameters import Parameters
+from fstseg.train.crf.gold import Sentence
 from fstseg.train.discovery import discover
+from fstseg.train.raw.adaptation import TextStatistics, adapted
 from fstseg.train.raw.strategy import train_with_raw
-from fstseg.train.trainer import train
+from fstseg.train.raw.transduction import learned_shifts
+from fstseg.train.trainer import Options, train
+from recipe import labels, sources
+from recipe.teacher import split_sentences
 
-BAKEOFF = "research/sighan2005"
-STAND_IN = f"{BAKEOFF}/pku_train_standin.utf8"
-TESTS = {
-    "PKU": f"{BAKEOFF}/pku_test_gold.utf8",
-    "MSR": f"{BAKEOFF}/msr_test_gold.utf8",
-    "AS": f"{BAKEOFF}/as_test_gold.utf8",
-    "CityU": f"{BAKEOFF}/cityu_test_gold.utf8",
-    "UD HK": "open/ud/hk_test.txt",
-}
-TOPS = (100, 300)
+OPTIONS = Options(ngram_scale=0.2, most_ngrams=50_000)
+HERO = "宝玉"  # Of the novel that is held back, the Dream of the Red Chamber.
+STRAY = 100  # Lines past which another mention of him is in another book.
+
+Fit = Callable[[Sequence[Sentence]], Parameters]
 
 
-def read(path):
-    return [sentence for sentence in read_corpus(path) if sentence]
+def character_tagger(sentences: Sequence[Sentence]) -> Parameters:
+    """A model whose method `full` is the baseline `crf`."""
+    model = train(sentences, options=replace(OPTIONS, with_crf=True))
+    return replace(model.tagging_alone(), scorings={"full": model.scorings["crf"]})
 
 
-def unspaced(sentences):
-    return "".join("".join(sentence) + "\n" for sentence in sentences)
+def novels(data: Path) -> tuple[Corpus, Corpus]:
+    """The other model-labelled old novels, in order; and the one that is held back."""
+    words_of = {s.words.replace(" ", ""): s.words.split() for s in labels.read(data, "old_novels")}
+    lines = list(sources.lines(data / "open/raw/old_novels.txt.xz"))
+    mentions = [n for n, line in enumerate(lines) if HERO in line]
+    first = mentions[0]
+    last = next(n for n, later in pairwise(mentions) if later - n > STRAY)
+
+    def labelled(part: list[str]) -> Corpus:
+        texts = ("".join(text.split()) for line in part for text in split_sentences(line))
+        return [words_of.pop(text) for text in texts if text in words_of]
+
+    held_back = labelled(lines[first : last + 1])
+    return labelled(lines), held_back
 
 
-def with_raw(sentences, raw, base=None):
-    """A model that has seen the sentences `raw` without their spaces."""
+def transduction(fit: Fit, corpus: Corpus, gold: Corpus) -> Iterator[str]:
+    """F and OOV recall with no raw text, with the fixed rule, and with Tsai's method."""
+    model, known = fit(corpus), {word for words in corpus for word in words}
+    statistics = TextStatistics(Model.unsaved(model), "\n".join(unspaced(gold)))
+    shifts = statistics.shifts(), learned_shifts(statistics, corpus, fit)
+    for each in (model, *(adapted(statistics, shift)[0] for shift in shifts)):
+        result = scored(Segmenter(Model.unsaved(each)).cut, gold, known)
+        yield f"{percent(result.f1, 2)} ({percent(result.oov_recall)})"
+
+
+def f_with_raw(raw: Corpus, gold: Corpus, base: Parameters | None = None) -> float:
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "raw.txt")
-        path.write_text(unspaced(raw), encoding="utf-8")
-        return Model.unsaved(train_with_raw(sentences, [path], base=base))
+        path.write_text("\n".join(unspaced(raw)), encoding="utf-8")
+        model = Model.unsaved(train_with_raw([], [path], base=base))
+    return scored(Segmenter(model).cut, gold).f1
 
 
-def scored(model, gold, words=None, method="full"):
-    return score(gold, Segmenter(model, method=method).cut_batch(map("".join, gold)), words)
-
-
-def table(headings, *rows):
-    for row in [headings, ["---"] * len(headings), *rows]:
-        print("|", " | ".join(f"{100 * c:.2f}" if isinstance(c, float) else c for c in row), "|")
-    print(flush=True)
-
-
-def corpus(data):
-    """Tsai's experiment; and how many of the words that `discover` finds are gold words."""
-    sentences, gold = read(data / STAND_IN), read(data / TESTS["PKU"])
-    words = set((data / BAKEOFF / "pku_training_words.utf8").read_text("utf-8").split())
-    plain = Model.unsaved(train(sentences))
-    scores = {
-        "`--method crf`": scored(plain, gold, words, "crf"),
-        "`full`": scored(plain, gold, words),
-        "`full` with `--raw` (transductive)": scored(with_raw(sentences, gold), gold, words),
+def main() -> None:
+    data = common.data_folder()
+    sets, stand_in = common.five_sets(data), common.corpus(data / common.STAND_IN)
+    full, pku = partial(train, options=OPTIONS), sets["PKU"]
+    trials: dict[str, tuple[Fit, Corpus, Corpus]] = {
+        "`crf`, PKU": (character_tagger, stand_in, pku),
+        "`full`, PKU": (full, stand_in, pku),
+        "`full`, a novel": (full, *novels(data)),
     }
-    crf, full, _ = (1 - each.f1 for each in scores.values())
-    table(
-        ["Trained on the PKU stand-in", "F", "OOV recall", "% fewer errors than `crf`", "`full`"],
-        *(
-            [name, s.f1, s.oov_recall, 1 - (1 - s.f1) / crf, 1 - (1 - s.f1) / full]
-            for name, s in scores.items()
+    print_table(
+        ["F (OOV recall)", "No raw text", "The fixed rule", "Tsai's method"],
+        ([name, *transduction(*trial)] for name, trial in trials.items()),
+    )
+
+    default, truth = Model.load().parameters, {word for words in pku for word in words}
+    found = discover("\n".join(unspaced(pku)), Model.unsaved(full(stand_in)))[:100]
+    shares = {
+        "Five-set F, the default adapted to each": mean(
+            f_with_raw(gold, gold, default) for gold in sets.values()
         ),
-    )
-    truth = {word for sentence in gold for word in sentence}
-    right = [found.word in truth for found in discover(unspaced(gold), plain)]
-    table(
-        ["`discover` on the PKU test", *(f"Top {n}" for n in TOPS), f"All {len(right)}"],
-        ["% that are gold words", *(sum(right[:n]) / len(right[:n]) for n in (*TOPS, None))],
-    )
-
-
-def default(data):
-    model, golds = Model.load(), [read(data / path) for path in TESTS.values()]
-    before = [scored(model, gold).f1 for gold in golds]
-    after = [scored(with_raw([], gold, model.parameters), gold).f1 for gold in golds]
-    table(
-        ["F", *TESTS, "Mean"],
-        ["The default model", *before, mean(before)],
-        ["With the set's own raw text (transductive)", *after, mean(after)],
-    )
-
-
-def alone(data):
-    model, gold = with_raw([], read(data / STAND_IN)), read(data / TESTS["PKU"])
-    result = scored(model, gold)
-    table(
-        ["On the PKU test", "Precision", "Recall", "F"],
-        ["The stand-in without its spaces", result.precision, result.recall, result.f1],
-    )
-
-
-def discovery(data):
-    command = [sys.executable, "-m", "fstseg", "discover", data / "open/raw/law.txt.xz"]
-    lines = subprocess.run(command, capture_output=True, check=True).stdout.count(b"\n")
-    used = resource.getrusage(resource.RUSAGE_CHILDREN)
-    megabytes = used.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-    table(
-        ["`discover`", "Words", "CPU seconds", "Peak MB"],
-        ["The laws, 23 MB", str(lines - 1), f"{used.ru_utime + used.ru_stime:.0f}", str(megabytes)],
-    )
+        "PKU test F, from the stand-in without its spaces": f_with_raw(stand_in, pku),
+        "Gold words among the best 100 of `discover`": mean(each.word in truth for each in found),
+    }
+    print_table(["", "%"], ([name, percent(share, 2)] for name, share in shares.items()))
 
 
 if __name__ == "__main__":
-    # `discover` is first, since a child's peak memory starts from its parent's.
-    parts = {"discover": discovery, "corpus": corpus, "default": default, "alone": alone}
-    if len(sys.argv) < 2 or not parts.keys() >= set(sys.argv[2:]):
-        sys.exit(__doc__)
-    for name in sys.argv[2:] or parts:
-        parts[name](Path(sys.argv[1]))
+    main()
