@@ -111,6 +111,13 @@ def test_fine_tuning_learns_the_sample_and_keeps_what_the_default_knows(run, tmp
     assert words == ["王", "小明", "喜欢", "咖啡", "和", "巧克力", "。"]
 
 
+def test_fine_tuning_keeps_the_bases_margins_and_trusts_its_g_less(grammar):
+    options = Options(passes=1, crossing_margin=3, gluing_margin=1, ngram_scale=0.3)
+    base = train([["北京", "大学"]], grammar=grammar, options=options)
+    tuned = train([["北京大学"]], base=base).training
+    assert (tuned["crossing_margin"], tuned["gluing_margin"], tuned["ngram_scale"]) == (3, 1, 0.05)
+
+
 def test_unsegmented_text_is_refused_and_no_model_is_written(run, tmp_path):
     corpus = tiny.write(tmp_path / "raw.txt", [["".join(s)] for s in CORPUS])
     message = run("train", corpus, "-o", tmp_path / "m", status=1)

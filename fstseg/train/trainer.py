@@ -26,6 +26,8 @@ from fstseg.train.crf.vocabulary import Vocabulary, WordList, folded_list
 from fstseg.train.kneser_ney import Estimate
 
 NGRAM_SCALES = (0, 0.1, 0.2, 0.3, 0.4)
+# A base model's G counts the words of its own standard, so it gets little say in another.
+FINE_TUNED_SCALE = 0.05
 MOST_IN_PILOT = 300_000  # Words that the model which chooses G's scale is trained on.
 MARK_IN_WORD = 6 * TICKS  # What punctuation costs inside an open word, until a corpus shows it.
 FREE = Costs((0,) * BAND)
@@ -38,7 +40,7 @@ UNTRAINED_GUESS = Costs(
 @dataclass(frozen=True)
 class Options:
     passes: int = 5
-    rate: float = 0.12
+    rate: float = 0.12  # AdaGrad's.
     l2: float = 0.005
     crossing_margin: float = 2.0  # Nats by which training must beat a word that crosses a boundary,
     gluing_margin: float = 0.0  # and an unlisted one that joins whole words.
@@ -78,7 +80,9 @@ def train(
     corpus, made = (Corpus.of(text).folded(start.folding) for text in (sentences, synthetic))
     if not corpus:
         raise FstsegError("there is nothing to train on: the corpus has no words")
-    if options.ngram_scale is None and base is None:
+    if base is not None:
+        options = _for_fine_tuning(options, base, keeps_g=ngrams is None)
+    elif options.ngram_scale is None:
         options = replace(options, ngram_scale=_choose_scale(start, corpus, lists, ngrams, options))
     model = _fit(start, corpus, made, lists, ngrams, options)
     if options.with_crf:
@@ -90,6 +94,18 @@ def train(
         "fine-tuned": base is not None,
     }
     return replace(model, origin={}, training=facts | asdict(options))
+
+
+def _for_fine_tuning(options: Options, base: Parameters, keeps_g: bool) -> Options:
+    """The margins are no smaller than the base's, or training would undo what those taught."""
+    if keeps_g and options.ngram_scale is None:
+        scale = min(base.scoring("full").ngram_scale / TICKS, FINE_TUNED_SCALE)
+        options = replace(options, ngram_scale=scale)
+    return replace(
+        options,
+        crossing_margin=max(options.crossing_margin, base.training.get("crossing_margin", 0)),
+        gluing_margin=max(options.gluing_margin, base.training.get("gluing_margin", 0)),
+    )
 
 
 def _untrained(grammar: Parameters) -> Parameters:
