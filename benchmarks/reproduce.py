@@ -1,4 +1,4 @@
-"""Print the tables of docs/papers.md, each of our figures beside the published one.
+"""Print the papers' tables, each of our figures beside the published one.
 
     python -m benchmarks.reproduce DATA [FOLDER]
 

@@ -23,7 +23,7 @@ from recipe.synthetic import Synthesizer, Usage
 from recipe.tidying import Tidier
 from recipe.wordhood import Wordhood
 
-# Chosen on dev text: docs/benchmarks.md. Giving the genres unequal weights gained nothing.
+# Chosen on dev text. Giving the genres unequal weights gained nothing.
 OPTIONS = Options(
     passes=4,
     crossing_margin=4.0,
