@@ -89,8 +89,6 @@ model: .venv/kernels
 	$(BIN)/python -m recipe.model $(DATA)
 	$(BIN)/python -m recipe.ud $(DATA)
 	$(MAKE)
-	$(BIN)/python -m recipe.word_lists $(DATA)
-	$(MAKE)
 	$(BIN)/python -m recipe.taggers $(DATA)
 	$(BIN)/python -m recipe.word_lists $(DATA)
 	$(MAKE)
