@@ -1,4 +1,4 @@
-"""The tables of docs/papers.md, on a toy data folder whose scores can be worked out by hand."""
+"""The tables of the papers, on a toy data folder whose scores can be worked out by hand."""
 
 import pytest
 

@@ -1,4 +1,4 @@
-"""The figures of `fstseg analyze`, under the keys that docs/analysis.md lists."""
+"""The figures of `fstseg analyze`, under the keys that docs/scoring.md lists."""
 
 import os
 from collections import Counter

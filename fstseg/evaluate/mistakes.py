@@ -51,7 +51,7 @@ def find_mistakes(gold: Sequence[str], predicted: Sequence[str]) -> Iterator[Mis
 def classify(
     text: str, mistakes: Sequence[Mistake], known: Container[str], entities: FindEntities
 ) -> Iterator[str]:
-    """The kind of each mistake in a sentence. docs/analysis.md gives the order of the tests."""
+    """The kind of each mistake in a sentence. docs/scoring.md gives the order of the tests."""
     around: list[Token | None] = [None] * len(text)
     for entity in entities(text) if mistakes else ():
         around[entity.start : entity.end] = [entity] * (entity.end - entity.start)
