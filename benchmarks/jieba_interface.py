@@ -24,6 +24,7 @@ import fstseg.jieba as ours
 from benchmarks import common
 from benchmarks.speed import compare, each
 from fstseg.files.lines import read_lines
+from fstseg.jieba.flags import flagger_of
 
 TAGGED, HELD_OUT = "research/pku_tagged/199801.txt.xz", 2000
 TOP = 5
@@ -87,16 +88,20 @@ def speed(data: Path, _is_dev: bool) -> None:
     news = common.unspaced(common.corpus(data / common.TEST_SETS["PKU"]))
     texts, peer = [text for text, _ in common.abstracts(data)], rjieba.Jieba()
 
-    def rows() -> Iterator[list[str]]:
-        yield compare("`lcut`", each(ours.lcut), "rjieba", each(peer.cut), news)
-        mine, theirs = each(ours.lcut_for_search), each(peer.cut_for_search)
-        yield compare("`lcut_for_search`", mine, "rjieba", theirs, news)
-        mine, theirs = each(ours.posseg.lcut), each(jieba.posseg.lcut)
-        yield compare("`posseg.lcut`", mine, "jieba", theirs, news[:200])
-        mine, theirs = each(ours.analyse.extract_tags), each(jieba.analyse.extract_tags)
-        yield compare("`extract_tags`", mine, "jieba", theirs, texts)
+    def fresh_posseg(lines: Sequence[str]) -> None:
+        """No round gains from the flags that an earlier one chose."""
+        flagger_of(ours.dt.segmenter.model).flag.cache_clear()
+        each(ours.posseg.lcut)(lines)
 
-    common.print_table(["Call", "MB/s", "Peer", "Its MB/s", "Ratio"], rows())
+    def rows() -> Iterator[list[str]]:
+        yield compare("`lcut`, rjieba", each(ours.lcut), each(peer.cut), news)
+        mine, theirs = each(ours.lcut_for_search), each(peer.cut_for_search)
+        yield compare("`lcut_for_search`, rjieba", mine, theirs, news)
+        yield compare("`posseg.lcut`, jieba", fresh_posseg, each(jieba.posseg.lcut), news)
+        mine, theirs = each(ours.analyse.extract_tags), each(jieba.analyse.extract_tags)
+        yield compare("`extract_tags`, jieba", mine, theirs, texts)
+
+    common.print_table(["Call and peer", "MB/s", "Its MB/s", "Ratio"], rows())
     calls = {"`lcut`": "{}.lcut", "`posseg.lcut`": "{}.posseg.lcut"}
     calls["`extract_tags`"] = "{}.analyse.extract_tags"
     common.print_table(
