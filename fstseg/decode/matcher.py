@@ -94,7 +94,8 @@ class Matcher:
         last = min(self.rounds + rounds, LONGEST_MATCH)
         while self.rounds < last and self.word_walks.size + self.class_walks.size:
             self.rounds += 1
-            _advance_words(self)
+            if self.word_walks.size:
+                _advance_words(self)
             _advance_classes(self, self.rounds)
         return 0
 
