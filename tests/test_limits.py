@@ -20,7 +20,7 @@ STATED = [
     ("{} in any other list", "model/classes.py", "LONGEST_MATCH"),
     ("may have {}. - **A lattice", "decode/window.py", "LONGEST_SPAN"),
     ("{} arcs", "decode/search.py", "MOST_ARCS"),
-    ("{} for `arrays()`", "lattice/encoding.py", "MAX_ENCODED"),
+    ("{} for `arrays()`", "lattice/neural.py", "MAX_ENCODED"),
     ("{} paths or samples", "lattice/lattice.py", "MAX_PATHS"),
     ("{} words in all", "lattice/lattice.py", "MAX_LISTED_WORDS"),
     ("{} steps on each arc", "standard/draft.py", "STEPS_PER_ARC"),

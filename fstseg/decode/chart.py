@@ -295,7 +295,7 @@ def _fill_places(c: Chart) -> cython.int:
     size, features, shapes = c.window.size, c.window.features, c.window.shapes
     rows = cython.cast(cython.pointer[uint16_t], reserve(cython.address(c.row_store), size, 2))
     for i in range(size):  # On its own, this loop is vectorized.
-        rows[i] = shape_context(features + i, shapes + i)
+        rows[i] = shape_context(features + i - 1, shapes + i - 1)
 
     c.places = cython.cast(
         cython.pointer[Place],

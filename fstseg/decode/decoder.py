@@ -2,6 +2,8 @@
 # mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """The search for the best path through one window of a text."""
 
+from __future__ import annotations
+
 import cython
 from cython.cimports.fstseg.decode.decoder import BOUNDARIES, RIVALS
 from cython.cimports.fstseg.decode.latin import Memo, stretch_at
@@ -46,7 +48,7 @@ class Decoder:
         self.tables, self.settings = tables, settings
         self.maxmatch, self.overlay = maxmatch, overlay
 
-    def with_overlay(self, overlay: Overlay | None) -> "Decoder":
+    def with_overlay(self, overlay: Overlay | None) -> Decoder:
         return Decoder(self.tables, self.settings, self.maxmatch, overlay)
 
     def search(

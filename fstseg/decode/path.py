@@ -5,6 +5,8 @@
 This is what each stage of the pipeline takes, and hands to the next.
 """
 
+from __future__ import annotations
+
 import cython
 from cython.cimports.fstseg.decode.path import Word, reserve_words
 from cython.cimports.fstseg.decode.structs import code_at, release, text_of
@@ -23,7 +25,7 @@ class Path:
     def __dealloc__(self) -> None:
         release(cython.address(self.store))
 
-    def append(self, other: "Path") -> cython.int:
+    def append(self, other: Path) -> cython.int:
         """Add a copy of the path through the next window of the same text."""
         shift, words = self.window.size, reserve_words(self, self.size + other.size) + self.size
         self.window.append(other.window)

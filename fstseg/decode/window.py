@@ -5,6 +5,8 @@
 Later stages count in clusters, so no cut can fall inside one.
 """
 
+from __future__ import annotations
+
 import cython
 from cython.cimports.fstseg.decode.latin import LONGEST_STRETCH, Memo, plain_token_end, stretch_at
 from cython.cimports.fstseg.decode.structs import (
@@ -115,7 +117,7 @@ class Window:
         self.size = size
         return start
 
-    def append(self, other: "Window") -> cython.int:
+    def append(self, other: Window) -> cython.int:
         """Add the clusters of the next window of the same text."""
         first, count = self.size, other.size
         if first + count > INT32_MAX:

@@ -11,6 +11,8 @@ Every arc runs to a higher node, so one loop over the nodes is a forward or a ba
 A graph does not change once the function that builds it has returned.
 """
 
+from __future__ import annotations
+
 from typing import Any
 
 import cython
@@ -62,7 +64,7 @@ class Graph:
         self.size = self.final = 0
         self.posteriors = cython.NULL  # One for each arc, once they have been asked for.
 
-    def finish(self) -> "Graph":
+    def finish(self) -> Graph:
         """Find the final node and index the arcs."""
         i: cython.int
         for i in range(self.size):
@@ -74,7 +76,7 @@ class Graph:
             self.first[i + 1] += self.first[i]
         return self
 
-    def select(self, keep: cython.p_int) -> "Graph":
+    def select(self, keep: cython.p_int) -> Graph:
         """The marked arcs that lie on a path of marked arcs, with their nodes numbered afresh."""
         i: cython.int
         scratch: Scratch = Scratch()

@@ -14,7 +14,7 @@ from fstseg.lattice.word_graph import Annotate, WordGraph
 from fstseg.lattice.word_graph import Arc as Arc
 
 if TYPE_CHECKING:
-    from fstseg.lattice.encoding import LatticeArrays
+    from fstseg.lattice.neural import LatticeArrays
 
 MAX_PATHS = 10_000
 MAX_LISTED_WORDS = 20_000_000  # Over all the paths of one n-best list.
@@ -152,7 +152,7 @@ class Lattice(WordGraph):
 
     def arrays(self) -> "LatticeArrays":
         """The positions and masks that a lattice encoder takes, with a token for each arc."""
-        from fstseg.lattice.encoding import arrays_of
+        from fstseg.lattice.neural import arrays_of
 
         return arrays_of(self)
 

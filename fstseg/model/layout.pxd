@@ -186,10 +186,10 @@ cdef inline uint64_t lanes(const void* places) noexcept nogil:
     return value
 
 cdef inline uint16_t shape_context(const Symbol* feature, const uint16_t* shape) noexcept nogil:
-    """The row of `shapes` for a character and its neighbours: which repeat, and their shapes."""
-    cdef uint16_t row = (feature[-1] == feature[0]) << 2 | (feature[0] == feature[1]) << 1
-    row |= feature[-1] == feature[1]
-    return ((row << SHAPE_BITS | shape[-1]) << SHAPE_BITS | shape[0]) << SHAPE_BITS | shape[1]
+    """The row of `shapes` for the middle one of three characters: which repeat, and their shapes."""
+    cdef uint16_t row = (feature[0] == feature[1]) << 2 | (feature[1] == feature[2]) << 1
+    row |= feature[0] == feature[2]
+    return ((row << SHAPE_BITS | shape[0]) << SHAPE_BITS | shape[1]) << SHAPE_BITS | shape[2]
 
 
 cdef extern from *:  # setup.py defines it away for compilers that lack it.

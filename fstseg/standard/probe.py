@@ -5,6 +5,8 @@
 A word here is (start, end, kind), in code points.
 """
 
+from __future__ import annotations
+
 import cython
 from cython.cimports.fstseg.decode.structs import CLOSED, text_of
 from cython.cimports.fstseg.decode.window import Window
@@ -38,7 +40,7 @@ class Probe:
         self.clusters = {offset: i for i, offset in enumerate(self.offsets)}
 
     @staticmethod
-    def of_text(book: Rulebook, tables: Tables, text: str) -> "Probe":
+    def of_text(book: Rulebook, tables: Tables, text: str) -> Probe:
         """A probe of a short text, which must outlive it."""
         window, codes = Window(tables), text_of(text)
         window.read(cython.address(codes), 0, cython.NULL)

@@ -10,6 +10,8 @@ reading a trie without locks while its successor is written, and no change, not 
 makes a table grow, touches more than a small part of the whole.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 
 import cython
@@ -77,7 +79,7 @@ class Trie:
         for i in range(SHARDS):
             self.shards[i] = Shard(cython.address(NO_BRANCH), 1, 0)
 
-    def copy(self) -> "Trie":
+    def copy(self) -> Trie:
         new: Trie = Trie.__new__(Trie)
         new.alphabet, new.stores = self.alphabet, self.stores.copy()
         new.node_count, new.has_firm = self.node_count, self.has_firm

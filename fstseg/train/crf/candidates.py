@@ -50,7 +50,7 @@ def find_candidates(tables: Tables, text: str) -> Candidates:
                 _push(cython.address(clusters))[0] = Cluster(
                     window.offsets[i],
                     window.features[i],
-                    shape_context(window.features + i, window.shapes + i),
+                    shape_context(window.features + i - 1, window.shapes + i - 1),
                     gate,
                 )
         _push(cython.address(clusters))[0] = Cluster(offset, 0, 0, WALL_GATE)

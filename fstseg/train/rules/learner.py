@@ -25,8 +25,8 @@ from fstseg.standard.probe import LONGEST, Probe
 from fstseg.standard.rewriter import Trace
 from fstseg.standard.syntax import MOST_RULES, VERSION
 from fstseg.train.crf.gold import FEWEST_HELD_BACK, Sentence, text_of
-from fstseg.train.rules import templates
-from fstseg.train.rules.templates import Error, Seen
+from fstseg.train.rules import proposals
+from fstseg.train.rules.proposals import Error, Seen
 from fstseg.train.rules.trials import Trial
 
 LEAST_GAINS = (96, 48, 24, 12, 9, 6, 3)  # Of each round.
@@ -155,8 +155,8 @@ class _Sample:
         lexical: Counter[str] = Counter()
         general: Counter[str] = Counter()
         for error, count in Counter(self._errors(standard)).items():
-            lexical.update(dict.fromkeys(templates.lexical(error), count))
-            general.update(dict.fromkeys(templates.general(error, self._kinds_of), count))
+            lexical.update(dict.fromkeys(proposals.lexical(error), count))
+            general.update(dict.fromkeys(proposals.general(error, self._kinds_of), count))
         bars: dict[str, int] = {}
         for counts, bar, most in (
             (lexical, least, MOST_RULES // 2),
