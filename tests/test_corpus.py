@@ -9,6 +9,7 @@ from fstseg.files.corpus import holds_names, read_corpus, read_names, read_tagge
 
 SENTENCES = [["中央", "电台", "报道", "1/2"], ["#", "[", "/", "]"]]
 TAGS = [["NN", "NN", "VV", "CD"], ["PU"] * 4]
+INLINE_ROWS = ["{1}／{2}", "{1}|{2}", "{1}\\{2}", "{1}({2})"]
 
 
 @pytest.fixture(scope="module")
@@ -83,6 +84,8 @@ def test_every_layout_gives_the_same_words(save, text):
         "中央#NN 电台#NN 报道#VV 1/2#CD\n##PU [#PU /#PU ]#PU\n",
         by_word("{1}\t{2}"),
         by_word("{1} {2}"),
+        "词语\t词性\n" + by_word("{1}\t{2}"),
+        *(by_word(row).replace("\n", " ").replace("  ", "\n") for row in INLINE_ROWS),
         by_word("{2}\t{1}"),
         "```tsv\n" + by_word('"{1}"\t"{2}"') + "```\n",
         by_word("{1} {2} B-NP"),
@@ -98,6 +101,31 @@ def test_every_layout_gives_the_same_words(save, text):
 def test_every_tagged_layout_gives_the_same_words_and_tags(save, text):
     found = [sentence[1:4] for sentence in read_tagged(save(text))]
     assert found == [(words, tags, None) for words, tags in zip(SENTENCES, TAGS, strict=True)]
+
+
+@pytest.mark.parametrize(
+    "row", ["{1}/{2} ", "{1}_{2} ", "{1}\t{2}\n", "{0}\t{1}\t_\t_\t{2}\t_\t0\tdep\t_\t_\n"]
+)
+@pytest.mark.parametrize(
+    "tags",
+    [
+        "代 副 动 名 拟声 标点",
+        "代词 副词 动词 名词 拟声词 标点",
+        "n,代名詞,人称 v,副詞 v,動詞,行為 n,名詞 p,感嘆詞 s,記号",
+        "PRP$ d v+n n o -RRB-",
+    ],
+)
+def test_tags_may_be_chinese_or_hold_signs(save, row, tags):
+    words, tags = ["我们", "都", "学习", "中文", "哗啦", "）"], tags.split()
+    text = "".join(map(row.format, range(1, 7), words, tags))
+    assert [s[1:3] for s in read_tagged(save(text))] == [(words, tags)]
+
+
+@pytest.mark.parametrize("row", ["{}:n", "{}/12", "{}/n,", "{} /n", "{}/ n"])
+def test_tags_in_a_layout_that_is_not_read_are_refused(save, row):
+    path = save((" ".join(map(row.format, ["我们", "学习", "中文"])) + "\n") * 20)
+    with pytest.raises(InputError, match="word/TAG"):
+        require_segmented(path, list(read_corpus(path)))
 
 
 @pytest.mark.parametrize(
@@ -122,7 +150,7 @@ def test_conllu_gives_its_own_tags_and_the_universal_ones(save, upos, xpos, expe
     [
         *("时速 80 km/h", "km/h", "1/2 3/4", "AC/DC 和 TCP/IP", "1 月 2 日 ， 他 到 了 北京 。"),
         *("维生素 C", "是 / 否 都 行", "走 !\n好 .\n谁 ?", "1 号 来\n2 号 走\n3 号 回"),
-        *("他 用 Java\n我 学 Go\n你 写 C", "a b\nc d\ne f"),
+        *("他 用 Java\n我 学 Go\n你 写 C", "a b\nc d\ne f", "我们/学习/中文", "男/女 是/否"),
     ],
 )
 def test_plain_text_is_not_taken_for_another_layout(save, text):
@@ -164,6 +192,7 @@ def test_a_broken_row_names_its_line(save):
         "李\tB-NAME\n明\tE-NAME\n王\tB-NAME\n红\tE-NAME\n在\tS-TITLE\n新\tB-GPE\n北\tE-GPE\n",
         "-DOCSTART- -X- O\n\n李明 NR I-PER\n王红 NR B-PER\n  O\n在 P O\n新北 NR I-LOC\n",
         "李 B-NR\n明 I-NR\n王 B-NR\n红 I-NR\n在 O\n新 B-NS\n北 I-NS\n",
+        "李 B-人名\n明 I-人名\n王 B-人名\n红 I-人名\n在 O\n新 B-地名\n北 I-地名\n",
         "李/B-PER 明/I-PER 王/B-PER 红/I-PER 在/O 新/B-LOC 北/I-LOC\n",
         "李0\tB-PER.NAM\n明1\tI-PER.NAM\n王0\tB-PER.NAM\n红1\tI-PER.NAM\n在0\tO\n"
         "新0\tB-GPE.NAM\n北1\tI-GPE.NAM\n",

@@ -6,7 +6,7 @@ order of columns, so each column is known by what it holds in the file's opening
     token   迈向  迈                 the first column that is not all labels
     place   B  e  B-SEG  I-NN        where a character stands in its word, and perhaps its tag
     name    B-PER  I-NS  O           where a token stands in a name
-    tag     v  NN  NOUN              a part of speech
+    tag     v  NN  NOUN  动词        a part of speech
 """
 
 import re
@@ -18,11 +18,20 @@ from fstseg.text.kinds import KIND_OF_TAG
 
 MOST = 0.8  # The share of a file's opening that must fit a layout.
 TOKEN_ID = re.compile(r"\d+(?:[-.]\d+)?")  # With CoNLL-U's ranges and empty nodes.
-NAME_LABEL = re.compile(r"O|[BIMELSU][-_][A-Za-z][\w.-]*")
+NAME_LABEL = re.compile(r"O|[BIMELSU][-_][^\W\d_][\w.-]*")
 PLACE_LABEL = re.compile(r"(?i)[BIMES]\d?|[BIMELSU][-_]\S+")
 INDEXED_CHARACTER = re.compile(r"(.+?)\d+")  # 口0 and 腔1: Weibo's corpus counts within each word.
 
-_LABEL = re.compile(r"[ -~]*|\w*[词詞]|标点|標點")
+# What is more likely a label than a token: ASCII, B-地名, or a part of speech such as 动词 or 动.
+LABEL = re.compile(
+    r"[ -~]*|[BIMELSU][-_]\w+|\w*[词詞]|[a-z],\S+|标点|標點|[人地专專]名"
+    r"|[名动動形数數量代副介连連助叹嘆标標]{1,2}"
+)
+_KIND_OF_TYPE = KIND_OF_TAG | {
+    **dict.fromkeys(["人名", "人物", "姓名"], "person"),
+    **dict.fromkeys(["地名", "地点"], "place"),
+    **dict.fromkeys(["机构", "机构名", "组织", "组织机构"], "organization"),
+}
 _COMMON_TAGS = frozenset(["N", "V", "NN", "VV", "PN", "AD", "PU", "NOUN", "VERB"])
 _UNIVERSAL_TAGS = frozenset(
     ["ADJ", "ADP", "ADV", "AUX", "CCONJ", "CONJ", "DET", "INTJ", "NOUN", "NUM", "PART"]
@@ -55,7 +64,7 @@ def find_columns(rows: Sequence[list[str]], inline: bool = False) -> Columns | N
     if width < 2 or len(usual) <= MOST * len(rows):
         return None
     table = [[row[index] for row in usual] for index in range(width)]
-    texts = [index for index, cells in enumerate(table) if not _mostly(_LABEL.fullmatch, cells)]
+    texts = [index for index, cells in enumerate(table) if not _mostly(LABEL.fullmatch, cells)]
     token = 0 if inline else 1 if numbered else min(texts, default=0)
     labels = [index for index in range(numbered, width) if index != token and index not in texts]
     if not numbered and any(table[index] != table[token] for index in texts):  # Not even lemmas.
@@ -89,7 +98,7 @@ def find_columns(rows: Sequence[list[str]], inline: bool = False) -> Columns | N
 def kind_of(label: str) -> str | None:
     """The kind of name that a label such as B-PER, I-ns or B-LOC.NAM marks, if any."""
     tag = label[2:].upper().removesuffix(".NAM")
-    return KIND_OF_TAG.get(tag) or KIND_OF_TAG.get(tag.lower())
+    return _KIND_OF_TYPE.get(tag) or _KIND_OF_TYPE.get(tag.lower())
 
 
 def _mostly(holds: Callable[[str], object], cells: Sequence[str], share: float = MOST) -> bool:
@@ -123,7 +132,7 @@ def _marks_names(cells: list[str]) -> bool:
     types = _types(cells)
     if not _mostly(NAME_LABEL.fullmatch, cells) or types & {*_COMMON_TAGS, "NP", "SEG"}:
         return False
-    return "O" in cells or bool(types & KIND_OF_TAG.keys())
+    return "O" in cells or bool(types & _KIND_OF_TYPE.keys())
 
 
 def _marks_places(cells: list[str]) -> bool:

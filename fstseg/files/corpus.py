@@ -19,6 +19,7 @@ from typing import NamedTuple
 from fstseg.errors import InputError, StrPath
 from fstseg.files.columns import (
     INDEXED_CHARACTER,
+    LABEL,
     MOST,
     NAME_LABEL,
     PLACE_LABEL,
@@ -37,17 +38,20 @@ _LONGEST_USUAL_WORD = 8
 _DELIMITERS = (" / ", " | ", "/ ", "| ")  # Between words, as jieba and its examples write them.
 _LINE_ID = re.compile(r"\d{8}-\d\d-\d{3}-\d{3}")  # People's Daily opens each line with one.
 _COMMENT = re.compile(
-    r"-DOCSTART-|```\w*$|#(?!\S*(?:\t|(?: +(?![a-z]{4})[\w.-]+){1,3}\s*$))", re.ASCII
+    r"-DOCSTART-|```\w*$|#(?!\S*(?:\t|(?: +(?![a-z]{4})[\w.-]+){1,3}\s*$))"
+    r"|(?i:word|token|词语?|单词)\s+(?i:pos|tag|label|词性|标签)\s*$",  # The columns' titles.
+    re.ASCII,
 )
+_MARK_IN_WORD = re.compile(r"[/／|\\_#:,(]\w|\w[/／|]")
 
 # A word and its label, less the brackets around a phrase and the pinyin of 报道{dao4}.
 _INLINE = [
     re.compile(
         rf"(?:\[(?=.+{mark}))?(.+?)(?:\{{[a-z]+\d\}})?{mark}"
-        rf"([A-Za-z](?:(?!{mark})[\w.-])*|[-,.:()/]|``|'')(?:\]/?[A-Za-z]*){{0,4}}",
-        re.ASCII,
+        rf"([^\W\d_](?:(?!{mark})[\w.,$+-])*(?<!,)|-[A-Z]+-|[-,.:()/]|``|''){close}"
+        r"(?:\]/?[A-Za-z]*){0,4}"
     )
-    for mark in "/_#"
+    for mark, close in [*((re.escape(mark), "") for mark in "/_#／|\\"), (r"\(", r"\)")]
 ]
 
 
@@ -113,11 +117,15 @@ def require_segmented(path: StrPath, sentences: Sequence[Sequence[str]]) -> None
     sample = sentences[:: len(sentences) // 2000 + 1]
     chinese = [word for words in sample for word in words if not word.isascii()]
     lengths = list(map(len, chinese))
+    marked = [word for words in sample for word in words if _MARK_IN_WORD.search(word)]
     remedy = "give a sentence a line, with spaces between its words"
     if not any(sample):
         reason = "it is empty"
     elif len(sample) > 1 and sum(len(words) == 1 for words in sample) > MOST * len(sample):
         reason = "most lines have no space in them"
+    elif 3 * len(marked) > max(sum(map(len, sample)), 30):
+        reason = f"many words seem to hold a tag, as {marked[0][:20]!r} does"
+        remedy = "write each as word/TAG, with a tag that begins with a letter"
     elif sum(n for n in lengths if n > _LONGEST_USUAL_WORD) > sum(lengths) / 2:
         reason = f"most of it is in runs of over {_LONGEST_USUAL_WORD} characters with no space"
     elif len(lengths) > 50 and max(lengths) == 1:
@@ -187,7 +195,8 @@ def _find_labels(
     tokens = [token for line in opening for token in line[:1000].split()][:5000]
     for pattern in _INLINE:
         pairs = [[*match.groups()] for match in map(pattern.fullmatch, tokens) if match]
-        if len(pairs) > MOST * len(tokens) and not all(word.isascii() for word, _ in pairs):
+        labelled = sum(bool(LABEL.fullmatch(label)) for _, label in pairs)
+        if labelled > MOST * len(tokens) and not all(word.isascii() for word, _ in pairs):
             inline = find_columns(pairs, inline=True)
             return inline and (inline, _read_inline(lines, pattern))
     columns = find_columns([cells for cells in rows if len(cells) > 1 or not _is_label(cells[0])])
