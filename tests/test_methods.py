@@ -234,7 +234,7 @@ def test_a_list_is_refused_for_a_method_that_needs_a_model(method, listing):
 
 
 def test_an_empty_list_is_refused(listing):
-    with pytest.raises(FstsegError, match="lists no words"):
+    with pytest.raises(FstsegError, match="lists no words; write one on each line"):
         Segmenter(method="fmm", words=listing(["", "# none yet"]))
 
 

@@ -97,5 +97,5 @@ def _read_counts(path: StrPath, encoding: str | None) -> dict[str, float]:
         elif not entry.pieces and entry.word.split() == [entry.word]:
             counts[word] = counts.get(word, 0) + (entry.count or 1)
     if not counts:
-        raise InputError(name_of(path), None, "lists no words; write one on each window")
+        raise InputError(name_of(path), None, "lists no words; write one on each line")
     return counts
