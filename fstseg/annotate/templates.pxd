@@ -55,7 +55,7 @@ cdef inline uint32_t row_for(
     const Template* template, const Profile* profile, uint64_t row_count
 ) noexcept nogil:
     cdef const uint32_t* numbers = <const uint32_t*> profile
-    cdef const Term* terms = template.terms
+    cdef const Term* terms = &template.terms[0]
     return row_of(
         template.number,
         numbers[terms[0].offset] & terms[0].mask,

@@ -105,7 +105,7 @@ class Templates:
         run: cython.pointer[Run],
     ) -> cython.void:
         """Give each word of a run its features, those of the plain templates first."""
-        profiles = passage.profiles + run.first
+        profiles: cython.pointer[cython.const[Profile]] = passage.profiles + run.first
         symbols, words = annotations.path.window.symbols, annotations.path.words
         count, row_count, kept = self.count, self.row_count, self.kept
         for i in range(run.size):
