@@ -27,6 +27,24 @@ def test_names_are_whole_in_both_scripts(segmenter, text):
     assert names(segmenter, text) == [(text[:6], "person"), (text[-3:-1], "place")]
 
 
+@pytest.mark.parametrize(
+    ("text", "persons"),
+    [
+        ("CEO马化腾表示", ["马化腾"]),
+        ("苹果CEO库克表示满意。", ["库克"]),
+        ("FBI否认有此事。OK，收到。", []),
+    ],
+)
+def test_acronym_is_no_person(segmenter, text, persons):
+    assert [name for name, kind in names(segmenter, text) if kind == "person"] == persons
+
+
+def test_acronym_is_a_person_if_the_user_says_so():
+    segmenter = Segmenter()
+    segmenter.add_word("AJ", tag="PER")
+    assert names(segmenter, "AJ说他不来。") == [("AJ", "person")]
+
+
 def test_name_may_be_part_of_a_token(segmenter):
     assert "中国人" in segmenter.cut("他是中国人。")
     assert names(segmenter, "他是中国人。") == [("中国", "place")]

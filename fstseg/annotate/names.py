@@ -42,6 +42,7 @@ from fstseg.text.kinds import FIXED_KINDS, NAME_KINDS
 
 NO_NAME = cython.declare(Index, 0)  # The label `O`.
 LONGEST_SPACED = cython.declare(Index, 40)  # Characters in a name of Latin words.
+LONGEST_ACRONYM = cython.declare(Index, 5)
 HEAD = cython.declare(Index, ATTRIBUTES["head"][1])  # The lowest bit of each of these attributes.
 KIND = cython.declare(Index, ATTRIBUTES["kind"][1])
 ROLE = cython.declare(Index, ATTRIBUTES["role"][1])
@@ -144,7 +145,7 @@ class Names(Tagger):
     def write(
         self, annotations: Annotations, passage: cython.pointer[cython.const[Passage]]
     ) -> cython.int:
-        """List the names that the labels spell."""
+        """List the names that the labels spell. No person begins with an acronym: CEO库克."""
         begun: Index = -1
         for i in range(REACH, passage.end):
             meaning = cython.address(self.meanings[passage.labels[i]])
@@ -156,8 +157,11 @@ class Names(Tagger):
             start: Index = word.start + meaning.start
             end: Index = (word.start if meaning.stop > 0 else word.end) + meaning.stop
             is_cut: cython.bint = meaning.each or start != word.start or end != word.end
+            opens_person: cython.bint = meaning.kind == PERSON_KIND and meaning.begins
             if not start < end <= word.end or (is_cut and not _may_cut(annotations, number)):
                 begun = -1
+            elif opens_person and _is_acronym(annotations.path.window, word):
+                begun = -1 if meaning.ends else word.end
             elif meaning.each:
                 for at in range(start, end):
                     _add(annotations, Name(at, at + 1, meaning.kind))
@@ -178,6 +182,32 @@ def _may_cut(annotations: Annotations, number: Index) -> cython.bint:
     if word.label == USER_LABEL and annotations.of[number].label == OPEN_LABEL:
         return False
     return shape_at(annotations.path.window, word.start) not in (LETTER, DIGIT)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _is_acronym(window: Window, word: Word) -> cython.bint:
+    """Whether a word is a few capitals, and no Latin word goes on from it, as in JOHN SMITH."""
+    for at in range(word.start, word.end):
+        if not ord("A") <= code_at(cython.address(window.text), window.offsets[at]) <= ord("Z"):
+            return False
+    return (
+        1 < word.end - word.start <= LONGEST_ACRONYM
+        and not _links_to_letter(window, word.start - 1, word.start - 2)
+        and not _links_to_letter(window, word.end, word.end + 1)
+    )
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _links_to_letter(window: Window, link: Index, at: Index) -> cython.bint:
+    """Whether there is a letter `at` one place, and a space, hyphen or dot at the `link` to it."""
+    if not 0 <= at < window.size or shape_at(window, at) != LETTER:
+        return False
+    code = code_at(cython.address(window.text), window.offsets[link])
+    return code in (ord(" "), ord("-"), ord("."), ord("·"))
 
 
 @cython.cfunc

@@ -30,7 +30,7 @@ def name_rows(segmenter: Segmenter, text: str) -> Iterator[Row]:
             if kinds and not any(kind in reason.label for kind in kinds):
                 why += f"; but a {min(kinds)}, by its other occurrences or a user's tag"
             elif not kinds and reason.label != "O":
-                why += "; but it gives way to a class or a user's word"
+                why += "; but it is an acronym, or gives way to a class or a user's word"
             if kinds or reason.label != "O" or (reason.rival and _margin(reason) < 3):
                 yield text[reason.start : reason.end], reason.label, why
         stage(annotations)
