@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 
 from fstseg import Segmenter
+from fstseg.annotate.reasons import reasons
 from fstseg.model.model import Model
 from fstseg.train.inputs import train_from_files
 from fstseg.train.trainer import Options
@@ -53,6 +54,18 @@ def test_every_token_has_a_universal_tag_under_any_standard(standard, text):
 def test_marks_numbers_and_urls_take_their_tags_from_their_kinds(segmenter):
     found = tags(segmenter, "见 http://a.cn/b ，共5kg、3.5GHz")
     assert found.items() >= {"http://a.cn/b": "X", "，": "PUNCT", "5": "NUM", "3.5": "NUM"}.items()
+
+
+@pytest.mark.parametrize("text", ["的" * 100, "犰狳蛞蝓菭", "好的吗哪"])
+def test_no_chinese_word_is_punctuation(segmenter, text):
+    assert "PUNCT" not in {token.pos for token in segmenter.tokenize(text)}
+
+
+def test_each_label_is_explained_by_a_lead_over_its_rival(segmenter):
+    text, pipeline = "CEO马化腾表示，苹果CEO库克和纳兰嫣然在西湖区人民法院。", segmenter.pipeline
+    for tagger in pipeline.annotator.tags(), pipeline.annotator.stages()[0]:
+        found = reasons(tagger, pipeline.annotator.blank(text, pipeline.path(text)))
+        assert min(sum(lead for _, lead in each.leads) for each in found if each.rival) >= 0
 
 
 @pytest.mark.parametrize(

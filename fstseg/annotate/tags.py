@@ -17,7 +17,7 @@ from cython.cimports.fstseg.model.layout import LETTER, Index
 from cython.cimports.fstseg.model.lookup import is_common
 from cython.cimports.libc.stdint import int16_t
 
-from fstseg.model.taggers import TaggerWeights
+from fstseg.model.taggers import FORBIDDEN, TaggerWeights
 from fstseg.text.kinds import PROPER_NOUN_TAGS
 
 SPACE = "SPACE"  # Both tags of whitespace.
@@ -63,6 +63,10 @@ class Tags(Tagger):
         if len(labels) < profiler.tables.kind_count or not allowed >= {*weights.by_kind.values()}:
             raise ValueError("a tagger's labels do not fit its kinds")
         self.by_kind, self.of_figures = array("h", labels), weights.by_kind.get("integer", OPEN)
+        # Only its kind makes a word punctuation. Untrained, that label would win wherever all lose.
+        if "punctuation" in weights.by_kind:
+            for state in range(self.edge + 1):
+                self.leaving[state * self.width + weights.by_kind["punctuation"]] = FORBIDDEN
 
     @cython.cfunc
     def prepare(self, annotations: Annotations) -> object:
