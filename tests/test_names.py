@@ -31,6 +31,8 @@ def test_names_are_whole_in_both_scripts(segmenter, text):
     ("text", "persons"),
     [
         ("CEO马化腾表示", ["马化腾"]),
+        ("ＣＥＯ马化腾表示", ["马化腾"]),
+        ("作家JK·罗琳表示满意。", ["JK·罗琳"]),
         ("苹果CEO库克表示满意。", ["库克"]),
         ("FBI否认有此事。OK，收到。", []),
     ],

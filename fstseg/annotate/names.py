@@ -43,8 +43,10 @@ from fstseg.text.kinds import FIXED_KINDS, NAME_KINDS
 NO_NAME = cython.declare(Index, 0)  # The label `O`.
 LONGEST_SPACED = cython.declare(Index, 40)  # Characters in a name of Latin words.
 LONGEST_ACRONYM = cython.declare(Index, 5)
+ALL_CAPITALS = cython.declare(uint32_t, 3)  # The `pattern` of two or more, and nothing else.
 HEAD = cython.declare(Index, ATTRIBUTES["head"][1])  # The lowest bit of each of these attributes.
 KIND = cython.declare(Index, ATTRIBUTES["kind"][1])
+PATTERN = cython.declare(Index, ATTRIBUTES["pattern"][1])
 ROLE = cython.declare(Index, ATTRIBUTES["role"][1])
 SHARE = cython.declare(Index, ATTRIBUTES["share"][1])
 _LABEL = re.compile(rf"([SBIE])-({'|'.join(NAME_KINDS)})(?:\[(?:(\d?):(-?\d)?|(\*))\])?")
@@ -160,7 +162,9 @@ class Names(Tagger):
             opens_person: cython.bint = meaning.kind == PERSON_KIND and meaning.begins
             if not start < end <= word.end or (is_cut and not _may_cut(annotations, number)):
                 begun = -1
-            elif opens_person and _is_acronym(annotations.path.window, word):
+            elif opens_person and _is_acronym(
+                annotations.path.window, word, passage.profiles[i].form
+            ):
                 begun = -1 if meaning.ends else word.end
             elif meaning.each:
                 for at in range(start, end):
@@ -187,27 +191,28 @@ def _may_cut(annotations: Annotations, number: Index) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _is_acronym(window: Window, word: Word) -> cython.bint:
-    """Whether a word is a few capitals, and no Latin word goes on from it, as in JOHN SMITH."""
-    for at in range(word.start, word.end):
-        if not ord("A") <= code_at(cython.address(window.text), window.offsets[at]) <= ord("Z"):
-            return False
+def _is_acronym(window: Window, word: Word, form: uint32_t) -> cython.bint:
+    """Whether a word is a few capitals that go on to no more of a name: JOHN SMITH, JK·罗琳."""
     return (
-        1 < word.end - word.start <= LONGEST_ACRONYM
-        and not _links_to_letter(window, word.start - 1, word.start - 2)
-        and not _links_to_letter(window, word.end, word.end + 1)
+        shape_at(window, word.start) == LETTER
+        and form >> PATTERN & 7 == ALL_CAPITALS
+        and word.end - word.start <= LONGEST_ACRONYM
+        and not _is_linked(window, word.start - 1, word.start - 2)
+        and not _is_linked(window, word.end, word.end + 1)
     )
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _links_to_letter(window: Window, link: Index, at: Index) -> cython.bint:
-    """Whether there is a letter `at` one place, and a space, hyphen or dot at the `link` to it."""
-    if not 0 <= at < window.size or shape_at(window, at) != LETTER:
+def _is_linked(window: Window, link: Index, beyond: Index) -> cython.bint:
+    """Whether a name's dot is at `link`, or else a space, hyphen or stop with a letter `beyond`."""
+    if not 0 <= beyond < window.size:
         return False
     code = code_at(cython.address(window.text), window.offsets[link])
-    return code in (ord(" "), ord("-"), ord("."), ord("·"))
+    if code in (ord(" "), ord("-"), ord(".")):
+        return shape_at(window, beyond) == LETTER
+    return code in (ord("·"), ord("‧"), ord("・"), ord("•"), ord("．"))
 
 
 @cython.cfunc
