@@ -12,8 +12,8 @@ import cython
 from cython.cimports.fstseg.annotate.annotations import NO_TAG, Annotations
 from cython.cimports.fstseg.annotate.profiles import REACH, Passage, Profiler
 from cython.cimports.fstseg.annotate.tagger import OPEN, Tagger
-from cython.cimports.fstseg.decode.window import shape_at
-from cython.cimports.fstseg.model.layout import LETTER, Index
+from cython.cimports.fstseg.decode.window import has_letter
+from cython.cimports.fstseg.model.layout import Index
 from cython.cimports.fstseg.model.lookup import is_common
 from cython.cimports.libc.stdint import int16_t
 
@@ -91,7 +91,9 @@ class Tags(Tagger):
             if label == NO_TAG:
                 label = self.by_kind[annotations.of[number].kind]
             if label == OPEN and passage.profiles[i].first == passage.profiles[i].last == ord("0"):
-                label = OPEN if _has_letter(annotations, number) else self.of_figures
+                word = annotations.path.words[number]
+                if not has_letter(annotations.path.window, word.start, word.end):
+                    label = self.of_figures
             passage.labels[i] = label
 
     @cython.cfunc
@@ -103,17 +105,6 @@ class Tags(Tagger):
         for i in range(REACH, passage.end):
             annotations.of[passage.profiles[i].number].part_of_speech = passage.labels[i]
         return 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _has_letter(annotations: Annotations, number: Index) -> cython.bint:
-    word = annotations.path.words[number]
-    for at in range(word.start, word.end):
-        if shape_at(annotations.path.window, at) == LETTER:
-            return True
-    return False
 
 
 def universal_of_flag(flag: str) -> str | None:

@@ -67,7 +67,7 @@ cdef inline bint is_listed_short(Chart chart, Index start, Index end) noexcept n
     return (&chart.places[start].one)[end - start - 1] != NEVER
 
 cdef inline uint32_t short_label(Chart chart, Index start, Index end) noexcept nogil:
-    """The label of such a span: the lexicon's, or else the open word's."""
+    """The label of a span of one or two clusters: the lexicon's, or else the open word's."""
     if not is_listed_short(chart, start, end):
         return OPEN_LABEL
     if end == start + 1:

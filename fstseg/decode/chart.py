@@ -111,7 +111,7 @@ class Chart:
         beam: int64_t = self.settings.beam if self.settings.ngram_scale else 0
         cheapest_long = self.cheapest_long
         place.to_end, place.open_to_end = 0, no_path()
-        to_end: int64_t = 0  # This and the next two are those of the place after the current one.
+        to_end: int64_t = 0  # These four come from the place after the current one.
         open_to_end: int64_t = no_path()
         pair_to_end: int64_t = no_path()  # The second cluster of a pair, and the path after it.
         long_to_end: int64_t = no_path()  # At most that of a longer open word, and the path after.
@@ -129,13 +129,15 @@ class Chart:
             place.open_to_end = open_to_end = min(long_to_end, pair_to_end + place.spelling.end)
             place.to_end = to_end = min(one, two)
             place.best_length, place.best_label = 1 + (two < one), SHORT_LABEL
-            place.has_rival = one + two - to_end <= to_end + beam
+            place.has_rival = one + two - to_end <= to_end + beam  # The dearer of the two.
 
-            is_plain: int64_t = (to_end + beam - longer) & place.first_entered  # Both are negative.
-            if is_plain & (cython.cast(int64_t, gates[at]) - 1) >= 0:  # FREE is 0.
+            # Three tests in one branch, by their sign bits. All are negative if no longer open word
+            # is within the beam, no word is entered, and the gate is FREE, which is 0.
+            only_short: int64_t = (to_end + beam - longer) & place.first_entered
+            if only_short & (cython.cast(int64_t, gates[at]) - 1) >= 0:
                 if gates[at] == CLOSED:
                     place.to_end = no_path()
-                elif is_plain >= 0:
+                elif only_short >= 0:
                     _settle(self, at, beam)
                 if gates[at] == WALL:
                     pair_to_end = long_to_end = place.open_to_end = open_to_end = no_path()

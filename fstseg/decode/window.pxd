@@ -2,7 +2,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from fstseg.decode.latin cimport Memo
 from fstseg.decode.structs cimport FREE, Text, Vector
-from fstseg.model.layout cimport Index, Symbol
+from fstseg.model.layout cimport LETTER, Index, Symbol
 from fstseg.model.tables cimport Tables
 
 
@@ -35,3 +35,8 @@ cdef inline uint8_t imposed_at(Window window, Index at) noexcept nogil:
 
 cdef inline Index shape_at(Window window, Index at) noexcept nogil:
     return window.tables.characters[window.symbols[at]].shape
+
+cdef inline bint has_letter(Window window, Index start, Index end) noexcept nogil:
+    while start < end and shape_at(window, start) != LETTER:
+        start += 1
+    return start < end

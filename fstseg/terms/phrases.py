@@ -197,7 +197,7 @@ def _read_words(
         item.is_single, item.idf = word.end == word.start + 1, rarest
         limit: uint8_t = kinds[own.kind]
         shape = shape_at(window, word.start)
-        if own.part_of_speech == NO_TAG or not _has_letter(window, word.start, word.end):
+        if own.part_of_speech == NO_TAG or not _has_writing(window, word.start, word.end):
             item.mark = _mark_of(p.text[window.offsets[word.start]]) * item.is_single
             continue
         use: uint32_t = number_of(usage, item.key)
@@ -215,7 +215,7 @@ def _read_words(
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _has_letter(window: Window, start: Index, end: Index) -> cython.bint:
+def _has_writing(window: Window, start: Index, end: Index) -> cython.bint:
     while start < end and shape_at(window, start) in (SPACE, DIGIT, PUNCTUATION, EMOJI):
         start += 1
     return start < end

@@ -21,7 +21,7 @@ from cython.cimports.fstseg.decode.chart import (
 )
 from cython.cimports.fstseg.decode.path import Path, Word
 from cython.cimports.fstseg.decode.structs import Vector, push, reserve
-from cython.cimports.fstseg.decode.window import Window, shape_at
+from cython.cimports.fstseg.decode.window import Window, has_letter, shape_at
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import (
     DIGIT,
@@ -131,10 +131,7 @@ def _is_code(window: Window, word: Word) -> cython.bint:
     """Whether it has a letter, or is a handle such as @王小明."""
     if FIRST_CLASS <= word.label < FIRST_WORD and shape_at(window, word.start) == PUNCTUATION:
         return shape_at(window, word.start + 1) != DIGIT
-    at: Index = word.start if window.has_runs else word.end
-    while at < word.end and shape_at(window, at) != LETTER:
-        at += 1
-    return at < word.end
+    return window.has_runs and has_letter(window, word.start, word.end)
 
 
 @cython.cfunc
