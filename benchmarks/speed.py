@@ -4,6 +4,7 @@ import platform
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from pydoc_data.topics import topics
 from statistics import mean, median
 
 import rjieba
@@ -67,27 +68,35 @@ def opening(lines: Iterable[str]) -> list[str]:
     return kept
 
 
-def by_genre(data: Path) -> Iterator[list[str]]:
-    rows = []
-    for path in sorted((data / "open/raw").glob("*.txt.xz")):
-        name = path.name.partition(".")[0].replace("_", " ")
-        rows.append(compare(name, fresh_cut, each(rjieba.cut), opening(read_lines(path))))
-        yield rows[-1]
-    yield ["Mean of the genres", "", "", f"{mean(float(row[-1]) for row in rows):.2f}"]
+def genres(data: Path) -> dict[str, list[str]]:
+    paths = sorted((data / "open/raw").glob("*.txt.xz"))
+    return {p.name.partition(".")[0].replace("_", " "): opening(read_lines(p)) for p in paths}
 
+
+def other_texts(data: Path) -> dict[str, list[str]]:
+    """The PKU test, and the kinds of text on which the lead is narrowest."""
     pairs = [line.split("\t") for line in read_lines(data / "open/parallel/tatoeba_en_zh.tsv.xz")]
     manuals = read_lines(data / "open/raw/technical.txt.xz")
     titles = opening(read_lines(data / "open/raw/titles.txt.xz"))
-    texts = {
+    return {
         "PKU test": common.unspaced(common.corpus(data / common.TEST_SETS["PKU"])),
         "Queries of 2 to 6 characters": [title[: 2 + i % 5] for i, title in enumerate(titles)],
         "English": opening(english for english, *_ in pairs),
         "English with its translation": opening(" ".join(pair[:2]) for pair in pairs),
+        "English with code: Python's help": opening("".join(topics.values()).splitlines()),
         "Lines of manuals, over half ASCII": opening(
             line for line in manuals if 2 * sum(map(str.isascii, line)) > len(line)
         ),
     }
-    for name, lines in texts.items():
+
+
+def by_genre(data: Path) -> Iterator[list[str]]:
+    rows = []
+    for name, lines in genres(data).items():
+        rows.append(compare(name, fresh_cut, each(rjieba.cut), lines))
+        yield rows[-1]
+    yield ["Mean of the genres", "", "", f"{mean(float(row[-1]) for row in rows):.2f}"]
+    for name, lines in other_texts(data).items():
         yield compare(name, fresh_cut, each(rjieba.cut), lines)
 
 
