@@ -293,7 +293,7 @@ class Segmenter:
         return Pipeline(
             plain.decoder.with_overlay(words),
             standard and standard.rewriter(words.removals),
-            plain.annotator.with_user_words(words.tag_of, words.size),
+            plain.annotator.with_user_words(words.tag_of, len(words.trie)),
             plain.established,
         )
 

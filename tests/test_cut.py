@@ -97,13 +97,10 @@ def test_the_wrong_type_is_a_type_error(segmenter, call):
         call(segmenter)
 
 
-@given(
-    st.lists(
-        st.sampled_from(
-            ["the", "Word", "\n", "\r", "中文", "\u0301", "é", "x" * 70, "5kg", "a_b", *"   ,.'3"]
-        )
-    )
-)
+LATIN = ["the", "Word", "abcdefg", "x" * 70, "5kg", "a_b", "a.b(c[0],d)=", "@Z`{", *"   ,.'3"]
+
+
+@given(st.lists(st.sampled_from([*LATIN, "中文", *"\n\r\t\0\x7f\u0301é\U00020000"])))
 def test_english_is_cut_as_the_search_would_cut_it_also_from_the_memo(segmenter, pieces):
     text = "".join(pieces)
     searched = [token.text for token in segmenter.tokenize(text)]

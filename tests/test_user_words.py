@@ -278,11 +278,49 @@ def test_tokens_join_to_the_text_whatever_the_entries(entries, data):
     assert all(text[t.start : t.end] == t.text for t in segmenter.tokenize_for_search(text))
 
 
+def knowing_pieces_of(text, data, **options):
+    segmenter = Segmenter(**options)
+    segmenter.add_word("词")
+    spans = st.tuples(st.integers(0, len(text) - 1), st.integers(1, 6))
+    for start, length in data.draw(st.lists(spans, max_size=12)):
+        if (word := text[start : start + length].strip()) and "\n" not in word:
+            segmenter.add_word(word)
+    return segmenter
+
+
 @given(st.sampled_from(SENTENCES), st.data())
 def test_cut_skips_only_entries_that_could_not_change_the_words(text, data):
-    segmenter = knowing("词")
-    spans = st.tuples(st.integers(0, len(text) - 1), st.integers(1, 5))
-    for start, length in data.draw(st.lists(spans, max_size=12)):
-        if word := text[start : start + length].strip():
-            segmenter.add_word(word)
+    segmenter = knowing_pieces_of(text, data)
     assert segmenter.cut(text) == [token.text for token in segmenter.tokenize(text)]
+
+
+@given(st.lists(st.sampled_from(["New", "york", "C", "中文", *"  \n+.3"]), min_size=1), st.data())
+def test_english_is_searched_wherever_an_entry_occurs(pieces, data):
+    text = "".join(pieces)
+    segmenter = knowing_pieces_of(text, data)
+    searched = [token.text for token in segmenter.tokenize(text)]
+    assert segmenter.cut(text) == segmenter.cut(text) == searched
+
+
+@given(st.sampled_from(SENTENCES), st.data())
+def test_cut_with_entries_is_a_cheapest_path_of_the_lattice(text, data):
+    segmenter = knowing_pieces_of(text, data, without="ngram")
+    paths = segmenter.lattice(text, beam=40).nbest(8)
+    tied = [path.words for path in paths if path.probability == pytest.approx(paths[0].probability)]
+    assert [word for word in segmenter.cut(text) if word.strip()] in tied
+
+
+def test_large_dictionary_can_be_changed_apart_from_its_copy(tmp_path):
+    words = [f"云{chr(0x4E00 + i // 200)}{chr(0x6000 + i % 200)}裤子" for i in range(40_000)]
+    (tmp_path / "words.txt").write_text("\n".join(words), "utf-8")
+    original = Segmenter(user_dict=tmp_path / "words.txt")
+    changed = copy.copy(original)
+    changed.add_word(words[0], 0)
+    changed.add_word("她买")
+    assert changed.cut(f"她买{words[-1]}") == ["她买", words[-1]]
+    assert changed.cut(words[0]) != original.cut(words[0]) == words[:1]
+    assert [pieces for (pieces,), *_ in original.user.rows()][:3] == words[:3]
+
+
+def test_only_a_real_mention_keeps_a_word_from_its_sign():
+    assert knowing("网@").cut("这个网@我一下")[1] == "网@"

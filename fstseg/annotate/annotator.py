@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 # walking them again costs much and gains little.
 EVIDENT_KINDS = ("person",)
 # Nobody has checked each entry of a larger dictionary, so `user_flags` has a say in its tags.
-LARGEST_TRUSTED = 30_000
+LARGEST_TRUSTED = 20_000
 
 
 def _no_tag(word: str) -> None:

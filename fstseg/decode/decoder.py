@@ -11,6 +11,7 @@ from cython.cimports.fstseg.decode.maxmatch import MaxMatch
 from cython.cimports.fstseg.decode.path import Path, Word, reserve_words
 from cython.cimports.fstseg.decode.settings import Settings
 from cython.cimports.fstseg.decode.structs import Text, code_at
+from cython.cimports.fstseg.decode.viterbi import repair, solve
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import OPEN_LABEL, SPACE_LABEL, Index
 from cython.cimports.fstseg.model.tables import Tables
@@ -21,9 +22,13 @@ from cython.cimports.libc.stdint import uint8_t
 class Overlay:
     """Words from outside the model that take part in the search. `fstseg.user` provides them."""
 
-    def constrain(self, worker: Worker) -> cython.int:
-        """Impose words and walls on the worker's window, before the model sees it."""
-        return 0
+    def untouched_end(self, text: cython.pointer[cython.const[Text]], start: Index) -> Index:
+        """The end of the line from `start`, if the model alone decides it. Otherwise `start`."""
+        return start
+
+    def constrain(self, worker: Worker) -> cython.bint:
+        """Impose words and walls before the model sees a window. Say if `reweigh` needs labels."""
+        return False
 
     def reweigh(self, worker: Worker, labelled: cython.bint) -> cython.bint:
         """Given the model's own path, put words in the chart, and say whether it has changed."""
@@ -60,39 +65,72 @@ class Decoder:
         detail: cython.int,
     ) -> Index:
         """Leave in `worker.path` the best path through the window at `start`; return its end."""
-        labelled: cython.bint = detail != BOUNDARIES
-        is_model_alone: cython.bint = self.maxmatch is None and self.overlay is None
-        worker.window.stops_at_latin = is_model_alone and not labelled and not constraints
-        may_know: cython.bint = worker.window.stops_at_latin and code_at(text, start) <= ord("~")
-        if may_know and worker.window.read_known(text, start, worker.memo) > start:
-            return _take_known(worker.path)
-        end = worker.window.read(text, start, constraints)
+        worker.window.stops_at_latin = False
         if self.maxmatch is not None:
+            end = worker.window.read(text, start, constraints)
             self.maxmatch.find_path(worker.matcher, worker.path, cython.address(worker.scratch))
             return end
-        if self.overlay is not None:
-            self.overlay.constrain(worker)
-        worker.chart.fill(
-            detail == RIVALS or (self.overlay is not None and self.overlay.has_removals)
-        )
-        worker.search.find_path(worker.path, labelled)
-        if self.overlay is not None and self.overlay.reweigh(worker, labelled):
+        if detail == BOUNDARIES and not constraints:
+            if self.overlay is None:
+                return _find_boundaries(worker, text, start)
+            if start == 0 or code_at(text, start - 1) == ord("\n"):
+                worker.untouched_end = self.overlay.untouched_end(text, start)
+            if start < worker.untouched_end:
+                line: Text = Text(text.data, text.width, worker.untouched_end)
+                return _find_boundaries(worker, cython.address(line), start)
+        end = worker.window.read(text, start, constraints)
+        labelled: cython.bint = detail != BOUNDARIES
+        if self.overlay is None:
+            _find_path(worker, labelled, detail == RIVALS)
+            return end
+        labelled |= self.overlay.constrain(worker)
+        _find_path(worker, labelled, detail == RIVALS or self.overlay.has_removals)
+        if self.overlay.reweigh(worker, labelled):
+            repair(worker.chart)
             worker.search.find_path(worker.path, labelled)
-        if may_know:
-            _remember_first_stretch(worker.path, worker.memo)
         return end
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _find_path(worker: Worker, labelled: cython.bint, keeps_all: cython.bint) -> cython.int:
+    """The model's own path through the worker's window."""
+    worker.chart.fill(keeps_all)
+    solve(worker.chart)
+    return worker.search.find_path(worker.path, labelled)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _find_boundaries(
+    worker: Worker, text: cython.pointer[cython.const[Text]], start: Index
+) -> Index:
+    """Search with the model alone, and spare the tokens that `latin` knows."""
+    may_know: cython.bint = code_at(text, start) <= ord("~")
+    if may_know and worker.window.read_known(text, start, worker.memo) > start:
+        return _take_known(worker.path)
+    worker.window.stops_at_latin = True
+    end = worker.window.read(text, start, cython.NULL)
+    _find_path(worker, False, False)
+    if may_know:
+        _remember_first_stretch(worker.path, worker.memo)
+    return end
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _take_known(path: Path) -> Index:
-    text, offsets = cython.address(path.window.text), path.window.offsets
-    path.size = path.window.size
-    words = reserve_words(path, path.size)
-    for i in range(path.size):
-        words[i] = Word(i, i + 1, SPACE_LABEL if code_at(text, offsets[i]) <= 0x20 else OPEN_LABEL)
-    return offsets[path.size]
+    text, offsets, size = path.window.text, path.window.offsets, path.window.size
+    path.size, words = size, reserve_words(path, size)
+    for i in range(size):
+        is_space: cython.bint = code_at(cython.address(text), offsets[i]) <= ord(" ")
+        words[i] = Word(i, i + 1, OPEN_LABEL + (SPACE_LABEL - OPEN_LABEL) * is_space)
+    return offsets[size]
 
 
 @cython.cfunc
@@ -100,8 +138,9 @@ def _take_known(path: Path) -> Index:
 @cython.exceptval(-1, check=False)
 def _remember_first_stretch(path: Path, memo: Memo) -> cython.int:
     stretch = stretch_at(cython.address(path.window.text), path.window.offsets[0])
-    for i in range(path.size):  # In ASCII, a cluster is a character.
-        if path.words[i].end > stretch.size:
-            break
-        stretch.cuts |= 1 << path.words[i].end
-    return memo.keep(stretch) if stretch.size else 0
+    if stretch.size > 0:
+        slot = memo.slot_for(cython.address(stretch))
+        while slot.count < path.size and path.words[slot.count].end <= stretch.size:
+            slot.ends[slot.count] = path.words[slot.count].end  # A cluster is a character here.
+            slot.count += 1
+    return 0

@@ -1,24 +1,28 @@
-from libc.stdint cimport int32_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
-from fstseg.decode.structs cimport Text, Vector
+from fstseg.decode.structs cimport Text
 from fstseg.model.layout cimport Index
 
 
 cdef enum:
-    LONGEST_STRETCH = 15
+    LONGEST_STRETCH = 31
     MEMO_BITS = 13          # The memo has 2 to this power slots.
 
 cdef struct Stretch:
-    uint64_t high, low      # Its bytes, and one more for whether a space follows.
-    int32_t size            # 0 where the text has no stretch.
-    uint32_t cuts           # In the memo: bit k is set if a token ends after k characters.
+    uint64_t key[4]         # Its bytes and the whitespace after it, which a condition may see.
+    Index size              # -1 where the text has no stretch.
+    bint is_plain
+
+cdef struct Slot:           # A cache line.
+    uint64_t key[4]
+    uint8_t ends[LONGEST_STRETCH]   # Of the stretch's tokens.
+    uint8_t count
 
 cdef class Memo:
-    cdef Vector slots       # Of Stretch. Empty until there is something to keep.
+    cdef Slot* slots        # NULL until there is something to keep.
 
-    cdef uint32_t recall(self, Stretch stretch) noexcept nogil
-    cdef int keep(self, Stretch stretch) except -1 nogil
+    cdef Index cut(self, const Text* text, Index start, Index* ends, Index enough) noexcept nogil
+    cdef Slot* slot_for(self, const Stretch* stretch) except NULL nogil
 
 
-cdef Index plain_token_end(const Text* text, Index start) noexcept nogil
 cdef Stretch stretch_at(const Text* text, Index start) noexcept nogil

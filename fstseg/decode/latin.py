@@ -12,11 +12,12 @@ Only the labels are in doubt, and `cut` does not ask for them.
 """
 
 import cython
-from cython.cimports.fstseg.decode.latin import LONGEST_STRETCH, MEMO_BITS, Stretch
-from cython.cimports.fstseg.decode.structs import Text, code_at, release, reserve
-from cython.cimports.fstseg.model.layout import LONGEST_MATCH, Index, scramble
-from cython.cimports.libc.stdint import uint32_t
-from cython.cimports.libc.string import memset
+from cython.cimports.fstseg.decode.latin import MEMO_BITS, Slot, Stretch
+from cython.cimports.fstseg.decode.structs import Text, code_at
+from cython.cimports.fstseg.model.layout import Index, scramble
+from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
+from cython.cimports.libc.stdlib import calloc, free
+from cython.cimports.libc.string import memcmp, memcpy
 
 
 @cython.final
@@ -25,56 +26,137 @@ class Memo:
     """The cuts of recent stretches, under one model and one method."""
 
     def __dealloc__(self) -> None:
-        release(cython.address(self.slots))
+        free(self.slots)
 
-    def recall(self, stretch: Stretch) -> uint32_t:
-        """The stretch's cuts, or 0."""
-        if not (stretch.size and self.slots.size):
-            return 0
-        slot = _slot_of(self, stretch)
-        return slot.cuts if slot.low == stretch.low and slot.high == stretch.high else 0
+    def cut(
+        self,
+        text: cython.pointer[cython.const[Text]],
+        start: Index,
+        ends: cython.pointer[Index],
+        enough: Index,
+    ) -> Index:
+        """Write the ends of the known tokens that follow a wall at `start`, and count them.
 
-    def keep(self, stretch: Stretch) -> cython.int:
-        if not self.slots.size:
-            count, size = cython.cast(Index, 1) << MEMO_BITS, cython.sizeof(Stretch)
-            memset(reserve(cython.address(self.slots), count, size), 0, count * size)
-            self.slots.size = count
-        _slot_of(self, stretch)[0] = stretch
-        return 0
+        It stops once it has `enough`, and may write LONGEST_STRETCH more.
+        """
+        codes, stretch = text[0], cython.declare(Stretch)
+        count: Index = 0
+        while count < enough and start < codes.length:
+            _read_stretch(cython.address(codes), start, cython.address(stretch))
+            if stretch.size < 0:
+                break
+            if stretch.is_plain:
+                ends[count] = start + stretch.size
+                count += stretch.size > 0
+            else:
+                slot = _recall(self, cython.address(stretch))
+                if slot == cython.NULL:
+                    break
+                for k in range(8):  # A fixed number serves most stretches, and needs no branch.
+                    ends[count + k] = start + slot.ends[k]
+                for k in range(8, slot.count):
+                    ends[count + k] = start + slot.ends[k]
+                count += slot.count
+            ends[count] = start = start + stretch.size + 1  # The whitespace, if the text goes on.
+            count += start <= codes.length
+        return count
+
+    def slot_for(self, stretch: cython.pointer[cython.const[Stretch]]) -> cython.pointer[Slot]:
+        """Give a stretch its slot, with no tokens yet."""
+        if self.slots == cython.NULL:
+            self.slots = cython.cast(
+                cython.pointer[Slot], calloc(1 << MEMO_BITS, cython.sizeof(Slot))
+            )
+        if self.slots == cython.NULL:
+            with cython.gil:
+                raise MemoryError
+        slot = self.slots + _slot_number(stretch)
+        memcpy(slot.key, stretch.key, cython.sizeof(slot.key))
+        slot.count = 0
+        return slot
+
+
+def stretch_at(text: cython.pointer[cython.const[Text]], start: Index) -> Stretch:
+    """The stretch that begins after a wall at `start`."""
+    stretch = cython.declare(Stretch)
+    _read_stretch(text, start, cython.address(stretch))
+    return stretch
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _slot_of(memo: Memo, stretch: Stretch) -> cython.pointer[Stretch]:
-    number = scramble(scramble(stretch.high) ^ stretch.low) >> 64 - MEMO_BITS
-    return cython.cast(cython.pointer[Stretch], memo.slots.data) + number
+def _slot_number(stretch: cython.pointer[cython.const[Stretch]]) -> Index:
+    key = stretch.key
+    return scramble(scramble(key[0] + 3 * key[2]) ^ (key[1] + 3 * key[3])) >> 64 - MEMO_BITS
 
 
-def stretch_at(text: cython.pointer[cython.const[Text]], start: Index) -> Stretch:
-    """The stretch that begins after a wall at `start`."""
-    found: Stretch = Stretch(0, 0, 0, 0)
-    end, limit = start, min(text.length, start + LONGEST_STRETCH)
-    while end < limit and ord(" ") < code_at(text, end) <= ord("~"):
-        found.high, found.low = found.high << 8 | found.low >> 56, found.low << 8
-        found.low |= code_at(text, end)
-        end += 1
-    if end == text.length or _is_lone_space(text, end):
-        found.high, found.low = found.high << 8 | found.low >> 56, found.low << 8
-        found.low |= end < text.length and code_at(text, end) == ord(" ")  # A condition may see it.
-        found.size = end - start
-    return found
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _recall(memo: Memo, stretch: cython.pointer[Stretch]) -> cython.pointer[Slot]:
+    if memo.slots == cython.NULL:
+        return cython.NULL
+    slot = memo.slots + _slot_number(stretch)
+    return cython.NULL if memcmp(slot.key, stretch.key, cython.sizeof(slot.key)) else slot
 
 
-def plain_token_end(text: cython.pointer[cython.const[Text]], start: Index) -> Index:
-    """Where a plain token ends that begins after a wall at `start`, or `start` if there is none."""
-    end, limit = start, min(text.length, start + LONGEST_MATCH)
-    while end < limit and cython.cast(uint32_t, (code_at(text, end) | 0x20) - ord("a")) < 26:
-        end += 1
-    if end == text.length or _is_lone_space(text, end):
-        return end + (start == end < text.length)
-    return start
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _read_stretch(
+    text: cython.pointer[cython.const[Text]], start: Index, stretch: cython.pointer[Stretch]
+) -> cython.void:
+    """Read eight characters at a time, as the bytes of one integer, so that few loops are needed.
+
+    Adding 0x80 - n to each byte sets its top bit if it is n or more.
+    """
+    each: uint64_t = 0x0101_0101_0101_0101
+    tops: uint64_t = 0x80 * each
+    non_letters: uint64_t = 0
+    stretch.key[1] = stretch.key[2] = stretch.key[3] = 0
+    stretch.size = -1
+    for k in range(4):
+        eight = _eight_at(text, start + 8 * k)
+        stops: uint64_t = (eight | eight + each | ~(eight + (0x80 - ord("!")) * each)) & tops
+        before: uint64_t = (stops & -stops) - 1  # The bits below the first stop's top bit.
+        lower: uint64_t = eight | 0x20 * each
+        letters: uint64_t = lower + (0x80 - ord("a")) * each & ~(lower + (0x7F - ord("z")) * each)
+        non_letters |= ~letters & tops & before
+        stretch.key[k] = eight & before
+        if stops:
+            end: Index = start + 8 * k + ((before >> 7 & each) * each >> 56)
+            if end == text.length or _is_lone_space(text, end):
+                stretch.size, stretch.is_plain = end - start, not non_letters
+            return
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _eight_at(text: cython.pointer[cython.const[Text]], at: Index) -> uint64_t:
+    """Eight characters as bytes: 0 past the end of the text, and over 0x7F for any but ASCII."""
+    eight: uint64_t = 0
+    first: Index = min(at, text.length - 8)
+    if at == text.length:
+        return 0
+    if first >= 0 and text.width == 1:
+        memcpy(cython.address(eight), cython.cast(cython.pointer[uint8_t], text.data) + first, 8)
+    elif first >= 0 and text.width == 2:
+        units = cython.cast(cython.pointer[uint16_t], text.data) + first
+        narrow = cython.declare(uint8_t[8])
+        for i in range(8):  # It is vectorized.
+            narrow[i] = 0xFF if units[i] > 0xFF else units[i]
+        memcpy(cython.address(eight), narrow, 8)
+    else:
+        for i in range(min(text.length - at, 8)):
+            eight |= cython.cast(uint64_t, min(code_at(text, at + i), 0xFF)) << 8 * i
+        return eight
+    return eight >> 8 * (at - first)
 
 
 @cython.cfunc
@@ -85,6 +167,6 @@ def _is_lone_space(text: cython.pointer[cython.const[Text]], at: Index) -> cytho
     """Whether a character is whitespace that no combining mark can follow."""
     code = code_at(text, at)
     if code != ord(" "):
-        return code == ord("\n")
+        return code in (ord("\n"), ord("\t"))
     following: uint32_t = code_at(text, at + 1) if at + 1 < text.length else 0
     return following < 0x300 or 0x4E00 <= following < 0xA000

@@ -13,6 +13,7 @@ from cython.cimports.fstseg.decode.arcs import Arc
 from cython.cimports.fstseg.decode.chart import SHORT_LABEL, Chart, choices_of, no_path, short_label
 from cython.cimports.fstseg.decode.path import Path, Word, reserve_words
 from cython.cimports.fstseg.decode.structs import Vector, push, release, reserve
+from cython.cimports.fstseg.decode.viterbi import choose
 from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.model.layout import (
     END_TOKEN,
@@ -53,11 +54,10 @@ class Search:
         release(cython.address(self.columns))
 
     def find_path(self, path: Path, labelled: cython.bint) -> cython.int:
-        """Solve the chart, and write its best path.
+        """Write the best path through the chart, which Viterbi has solved.
 
         Unless `labelled`, a word may have SHORT_LABEL in place of its own label.
         """
-        self.chart.solve()
         size, places = self.chart.window.size, self.chart.places
         beam, scale = self.chart.settings.beam, self.chart.settings.ngram_scale
         words = reserve_words(path, size)
@@ -130,7 +130,7 @@ def _expand(
             continue
         if at == frontier and at > start and _node(s, node).sibling < 0 and arcs == cython.NULL:
             return node
-        count = s.chart.choose(at, places[at].to_end + beam - columns[at].slack)
+        count = choose(s.chart, at, places[at].to_end + beam - columns[at].slack)
         choices = choices_of(s.chart)
         for k in range(count):
             end = min(choices[k].end, size)

@@ -1,7 +1,7 @@
 from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from fstseg.decode.latin cimport Memo
-from fstseg.decode.structs cimport FREE, Text, Vector
+from fstseg.decode.structs cimport CLOSED, FREE, Text, Vector
 from fstseg.model.layout cimport LETTER, Index, Symbol
 from fstseg.model.tables cimport Tables
 
@@ -38,5 +38,12 @@ cdef inline Index shape_at(Window window, Index at) noexcept nogil:
 
 cdef inline bint has_letter(Window window, Index start, Index end) noexcept nogil:
     while start < end and shape_at(window, start) != LETTER:
+        start += 1
+    return start < end
+
+cdef inline bint is_divisible(Window window, Index start, Index end) noexcept nogil:
+    """Whether a boundary may fall anywhere inside a span."""
+    start += 1
+    while start < end and window.gates[start] == CLOSED:
         start += 1
     return start < end

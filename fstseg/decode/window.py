@@ -8,7 +8,7 @@ Later stages count in clusters, so no cut can fall inside one.
 from __future__ import annotations
 
 import cython
-from cython.cimports.fstseg.decode.latin import LONGEST_STRETCH, Memo, plain_token_end, stretch_at
+from cython.cimports.fstseg.decode.latin import LONGEST_STRETCH, Memo, stretch_at
 from cython.cimports.fstseg.decode.structs import (
     CLOSED,
     FREE,
@@ -34,7 +34,6 @@ from cython.cimports.fstseg.model.layout import (
     USER_LABEL,
     Index,
     Symbol,
-    lowest_bit,
 )
 from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.libc.stdint import INT32_MAX, uint8_t, uint32_t
@@ -99,23 +98,9 @@ class Window:
         """
         self.text = text[0]
         _allocate(self, SHORT_WINDOW + LONGEST_STRETCH)
-        offsets = self.offsets
-        offsets[0] = start
-        size: Index = 0
-        while size < SHORT_WINDOW and start < text.length:
-            offsets[size + 1] = plain_token_end(text, start)
-            if offsets[size + 1] > start:
-                size += 1
-            else:
-                cuts = memo.recall(stretch_at(text, start))
-                if not cuts:
-                    break
-                while cuts:
-                    size += 1
-                    offsets[size], cuts = start + lowest_bit(cuts), cuts & cuts - 1
-            start = offsets[size]
-        self.size = size
-        return start
+        self.offsets[0] = start
+        self.size = memo.cut(text, start, self.offsets + 1, SHORT_WINDOW)
+        return self.offsets[self.size]
 
     def append(self, other: Window) -> cython.int:
         """Add the clusters of the next window of the same text."""

@@ -5,6 +5,7 @@ from fstseg.decode.path cimport Path
 from fstseg.decode.search cimport Search
 from fstseg.decode.structs cimport Vector
 from fstseg.decode.window cimport Window
+from fstseg.model.layout cimport Index
 
 
 cdef class Worker:
@@ -14,6 +15,7 @@ cdef class Worker:
     cdef Search search
     cdef Path path
     cdef Memo memo
+    cdef Index untouched_end    # Up to this offset of the text, the overlay has no say.
     cdef Vector user_matches    # An overlay keeps its matches here while a window is searched,
     cdef Vector holders         # and for each cluster, which word of the model's path holds it.
     cdef Vector scratch         # Of bytes, for any one stage while it runs.

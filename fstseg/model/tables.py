@@ -15,6 +15,7 @@ from cython.cimports.fstseg.model.layout import (
     END_TOKEN,
     FIRST_CLASS,
     FIRST_WORD,
+    FORCED,
     JOININGS,
     NO_INPUT,
     NUMERAL,
@@ -152,14 +153,25 @@ def _open_classes(t: Tables) -> None:
         last_column = max(last_column, t.columns[i])
     last_state = count - last_column - 1
     _require(t.machine_count <= FIRST_WORD - FIRST_CLASS, "machines")
+    t.amounts_with = memoryview(bytearray(4 * t.symbol_count)).cast("I")
     for i in range(t.machine_count):
         machine = cython.address(t.machines[i])
         _require(max(machine.start, machine.parse) <= last_state, "machines")
         _require(machine.columns + t.symbol_count <= t.column_count, "machines")
-        if machine.entity and t.entries[FIRST_CLASS + i].kind > ORGANIZATION_KIND:
-            t.amounts[i // 64] |= bit(i % 64)
+        is_closed = machine.strength == FORCED and not machine.has_cuts  # Gates guard its matches.
+        if machine.entity and t.entries[FIRST_CLASS + i].kind > ORGANIZATION_KIND and not is_closed:
+            _add_amount(t, i)
     for i in range(count):
         _require(t.steps[i].state <= last_state, "steps")
+
+
+@cython.cfunc
+def _add_amount(t: Tables, machine: Index) -> None:
+    t.amounts[machine // 64] |= bit(machine % 64)
+    columns, masks = t.columns + t.machines[machine].columns, cython.address(t.amounts_with[0])
+    own: uint32_t = bit(machine % 32)
+    for symbol in range(t.symbol_count):
+        masks[symbol] |= own if columns[symbol] else 0
 
 
 @cython.cfunc

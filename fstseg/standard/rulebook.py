@@ -19,7 +19,7 @@ from cython.cimports.fstseg.decode.structs import (
     push,
     reserve,
 )
-from cython.cimports.fstseg.decode.window import Window
+from cython.cimports.fstseg.decode.window import Window, is_divisible
 from cython.cimports.fstseg.model.layout import (
     SPACE,
     SPACE_KIND,
@@ -49,7 +49,7 @@ from cython.cimports.fstseg.standard.rulebook import (
 )
 from cython.cimports.fstseg.standard.spans import Segment, in_class, listed, parts_of
 from cython.cimports.fstseg.standard.word_table import lengths_from
-from cython.cimports.fstseg.user.trie import REMOVED, ROOT, Trie, branch_of, fold
+from cython.cimports.fstseg.user.trie import REMOVED, Trie, last_branch
 from cython.cimports.libc.stdint import int32_t, uint32_t, uint64_t
 
 AFTER = cython.declare(int32_t, 0xFFFF)  # The half of a filter that is for the next character.
@@ -305,21 +305,14 @@ def _divide(
 @cython.exceptval(check=False)
 def _makes_removed(user: Trie, window: Window, change: Change) -> cython.bint:
     """Whether the user has removed one of the new words. One that cannot be cut does not count."""
-    node: uint32_t = ROOT
-    divisible: cython.bint = False
-    is_removed: cython.bint = False
-    end = piece_end(change, change.start)
-    for at in range(change.start, change.end):
-        for offset in range(window.offsets[at], window.offsets[at + 1]):
-            code = fold(user.alphabet.changes, code_at(cython.address(window.text), offset))
-            branch = branch_of(user.shards, node, code)
-            node, is_removed = branch.node, branch.role == REMOVED
-        if at + 1 < end:
-            divisible |= window.gates[at + 1] != CLOSED
-        elif divisible and is_removed:
+    text, offsets = cython.address(window.text), window.offsets
+    start: Index = change.start
+    while start < change.end:
+        end = piece_end(change, start)
+        role = last_branch(user, text, offsets[start], offsets[end]).role
+        if role == REMOVED and is_divisible(window, start, end):
             return True
-        elif end < change.end:
-            node, divisible, end = ROOT, False, piece_end(change, end)
+        start = end
     return False
 
 

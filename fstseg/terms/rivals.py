@@ -21,6 +21,7 @@ from cython.cimports.fstseg.decode.chart import (
 )
 from cython.cimports.fstseg.decode.path import Path, Word
 from cython.cimports.fstseg.decode.structs import Vector, push, reserve
+from cython.cimports.fstseg.decode.viterbi import choose
 from cython.cimports.fstseg.decode.window import Window, has_letter, shape_at
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import (
@@ -201,7 +202,7 @@ def _want_rivals(
     for at in range(chart.window.size):
         if slacks[at] > SLACK or not is_possible(places[at].to_end):
             continue
-        count = chart.choose(at, places[at].to_end + SLACK - slacks[at])
+        count = choose(chart, at, places[at].to_end + SLACK - slacks[at])
         choices = choices_of(chart)
         for k in range(count):
             end = choices[k].end

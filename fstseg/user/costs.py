@@ -16,7 +16,8 @@ import cython
 from cython.cimports.fstseg.decode.chart import Chart, Choice, is_possible, no_path
 from cython.cimports.fstseg.decode.path import Path, Word
 from cython.cimports.fstseg.decode.structs import CLOSED, WALL, reserve
-from cython.cimports.fstseg.decode.window import imposed_at
+from cython.cimports.fstseg.decode.viterbi import solve
+from cython.cimports.fstseg.decode.window import imposed_at, is_divisible
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import (
     FIRST_CLASS,
@@ -53,7 +54,6 @@ from cython.cimports.fstseg.user.costs import (
 )
 from cython.cimports.fstseg.user.trie import REMOVED, SPLIT, UNMARKED, Trie, last_branch
 from cython.cimports.libc.stdint import int32_t, int64_t, uint8_t, uint32_t, uint64_t
-from cython.cimports.libc.string import memset
 
 # Bonuses in ticks, 256 to a nat, for an entry of two characters. They were chosen on dev text.
 NEW = cython.declare(int64_t, 3328)  # If it joins the model's words, or the model does not list it.
@@ -65,32 +65,17 @@ ALONE = cython.declare(int64_t, 256)  # The whole bonus of one character that th
 ACROSS = cython.declare(int64_t, 768)  # If it would take an end of a listed word.
 SHORTEST_ACROSS = cython.declare(Index, 3)  # Shorter entries meet the model's words by chance.
 LONGEST_AMOUNT = cython.declare(Index, 4)  # How many words before an entry an amount may begin.
-
-
-def find_holders(worker: Worker) -> cython.int:
-    """For each cluster, note the number of the word of the path that holds it."""
-    size, store = worker.window.size, cython.address(worker.holders)
-    holders = cython.cast(cython.pointer[int32_t], reserve(store, size, cython.sizeof(int32_t)))
-    memset(holders, 0, size * cython.sizeof(int32_t))
-    words = worker.path.words
-    for i in range(1, worker.path.size):
-        holders[words[i].start] = 1
-    number: int32_t = 0
-    for at in range(size):  # A running sum, so that no branch depends on a word's length.
-        holders[at] = number = number + holders[at]
-    return 0
+ALL_MACHINES = cython.declare(uint64_t, 0xFFFF_FFFF_FFFF_FFFF)
 
 
 def weigh_occurrences(worker: Worker, trie: Trie) -> cython.bint:
-    """Change the chart's words for the worker's occurrences, and say whether any has changed.
-
-    The worker's holders must be those of its path.
-    """
+    """Change the chart's words for the worker's occurrences, and say whether any has changed."""
     found = cython.cast(cython.pointer[Occurrence], worker.user_matches.data)
     last: Index = worker.user_matches.size
     if _remove(worker.chart, found, last):
+        solve(worker.chart)
         worker.search.find_path(worker.path, True)
-        find_holders(worker)
+    _find_holders(worker)
     leftmost: Index = worker.window.size  # The start of the first word that has changed.
     while last:  # From the right, so that every word inside an entry is weighed before it.
         first: Index = last - 1
@@ -104,17 +89,30 @@ def weigh_occurrences(worker: Worker, trie: Trie) -> cython.bint:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
+def _find_holders(worker: Worker) -> cython.int:
+    """For each cluster, note the number of the word of the path that holds it."""
+    size, store = worker.window.size + 4, cython.address(worker.holders)
+    holders = cython.cast(cython.pointer[int32_t], reserve(store, size, cython.sizeof(int32_t)))
+    words = worker.path.words
+    for i in range(worker.path.size):
+        start, end = words[i].start, words[i].end
+        for k in range(4):  # One store serves most words, and the next word overwrites the excess.
+            (holders + start)[k] = i
+        for at in range(start + 4, end):
+            holders[at] = i
+    return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
 def _remove(chart: Chart, found: cython.pointer[Occurrence], count: Index) -> cython.bint:
     """Empty the cell of each removed word that can be cut somewhere, and say if there was one."""
     removed: cython.bint = False
     for i in range(count):
-        if found[i].role == REMOVED:
-            start, end, at = found[i].start, found[i].end, found[i].start + 1
-            while at < end and chart.window.gates[at] == CLOSED:
-                at += 1
-            if at < end:
-                chart.put(start, Choice(no_path(), end, OPEN_LABEL))
-                removed = True
+        if found[i].role == REMOVED and is_divisible(chart.window, found[i].start, found[i].end):
+            chart.put(found[i].start, Choice(no_path(), found[i].end, OPEN_LABEL))
+            removed = True
     return removed
 
 
@@ -162,15 +160,15 @@ def _listed_cost(worker: Worker, entry: Occurrence, is_in_one_word: cython.bint)
     start, length = entry.start, entry.end - entry.start
     if length != 2 and not is_in_one_word:
         return no_path()
-    own_word = worker.chart.get(start, entry.end)
     word = worker.path.words[cython.cast(cython.pointer[int32_t], worker.holders.data)[start]]
     is_chosen: cython.bint = word.start == start and word.end == entry.end
-    if is_chosen and (own_word.label >= FIRST_WORD or length == 1):
-        return own_word.cost  # The model agrees, and the word only changes hands.
+    if is_chosen and (word.label >= FIRST_WORD or length == 1):
+        return worker.chart.get(start, entry.end).cost  # The word only changes hands.
     if length == 1 and _listed_label(worker.path, entry) != OPEN_LABEL:
-        return own_word.cost  # Large dictionaries have every character, and would break names up.
+        # Large dictionaries have every character, and would break names up.
+        return worker.chart.get(start, entry.end).cost
     if length == 2 and is_common(worker.window.tables, _listed_label(worker.path, entry)):
-        return own_word.cost - COMMON - PER_LEVEL * entry.level
+        return worker.chart.get(start, entry.end).cost - COMMON - PER_LEVEL * entry.level
     return no_path()
 
 
@@ -292,10 +290,10 @@ def _breaks_amount(path: Path, entry: Occurrence, left: Index, right: Index) -> 
     It may cover a whole amount, as a brand does.
     """
     first: Index = max(left - LONGEST_AMOUNT, 0)
-    if not _may_open_amount(path, first, right):
+    if not _may_break_amount(path, entry, first, left, right):
         return False
     while first <= right:
-        last = _amount_from(path.window.tables, path, first)
+        last = _amount_from(path.window.tables, path, first, ALL_MACHINES)
         if last >= left:
             start, end = path.words[first].start, path.words[last].end
             within: cython.bint = start <= entry.start and entry.end <= end
@@ -313,27 +311,34 @@ def _breaks_amount(path: Path, entry: Occurrence, left: Index, right: Index) -> 
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _may_open_amount(path: Path, first: Index, last: Index) -> cython.bint:
-    """A quick test of whether an amount may begin with any of these words."""
-    machines: uint64_t = 0
-    for bank in range(bank_count(path.window.tables)):
-        amounts = path.window.tables.amounts[bank]
-        for i in range(first, last + 1 if amounts else 0):
-            opening = path.window.symbols + path.words[i].start
-            machines |= amounts & may_start(path.window.tables, bank, opening)
-    return machines != 0
+def _may_break_amount(
+    path: Path, entry: Occurrence, first: Index, left: Index, right: Index
+) -> cython.bint:
+    """A quick test, with only the machines that could read across an edge of the entry."""
+    symbols, readers = path.window.symbols, cython.address(path.window.tables.amounts_with[0])
+    crossing: uint64_t = readers[(symbols - 1)[entry.start]] & readers[symbols[entry.start]]
+    crossing |= readers[symbols[entry.end - 1]] & readers[symbols[entry.end]]
+    for i in range(first, right + 1 if crossing else 0):
+        if _amount_from(path.window.tables, path, i, crossing << 32 | crossing) >= left:
+            return True
+    return False
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _amount_from(tables: Tables, path: Path, first: Index) -> Index:
-    """The last word of the longest factoid that begins with a word of the path, or -1."""
+def _amount_from(tables: Tables, path: Path, first: Index, machines: uint64_t) -> Index:
+    """The last word of the longest amount that begins with a word of the path, or -1.
+
+    `machines` has a bit for those of each bank that are to be tried.
+    """
     symbols, words = path.window.symbols, path.words
     opening = symbols + words[first].start
     last: Index = -1
     for bank in range(bank_count(tables)):
-        pending: uint64_t = tables.amounts[bank] & may_start(tables, bank, opening)
+        pending: uint64_t = tables.amounts[bank] & machines
+        if pending:
+            pending &= may_start(tables, bank, opening)
         if pending:
             pending &= may_pass_run(tables, bank, opening)
         while pending:

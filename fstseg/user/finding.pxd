@@ -1,7 +1,16 @@
+from fstseg.decode.structs cimport Text
 from fstseg.decode.worker cimport Worker
+from fstseg.model.layout cimport Index
 from fstseg.user.trie cimport Trie
 
 
+cdef enum:
+    ONE = 1                 # These two are bits in a set of lengths.
+    TWO = 2
+    PADDING = 4             # Codes that may be read past a window's end.
+
+cdef Index untouched_end(Trie trie, const Text* text, Index start) noexcept nogil
+cdef int prepare(Trie trie, Worker worker) except -1 nogil
 cdef bint may_have_firm(Trie trie, Worker worker) except -1 nogil
 cdef int find_all(Trie trie, Worker worker) except -1 nogil
 cdef int find_changing(Trie trie, Worker worker) except -1 nogil

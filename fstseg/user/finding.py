@@ -2,163 +2,198 @@
 # mypy: disable-error-code="attr-defined, has-type, index, type-arg, valid-type"
 """Find the user's entries in a window, and list them in the worker by start, then by end.
 
-A step in a large trie is a cache miss, so a Bloom filter first picks the starts worth a walk.
+A look-up in a large trie is a cache miss. So the Bloom filter first picks the starts, then the
+lengths at each start, and the few edges that are left are fetched together.
 """
 
 import cython
-from cython.cimports.fstseg.decode.chart import Chart
-from cython.cimports.fstseg.decode.path import Path, Word
-from cython.cimports.fstseg.decode.structs import (
-    code_at,
-    push,
-    reserve,
-)
+from cython.cimports.fstseg.decode.chart import SHORT_LABEL, Chart, short_cost
+from cython.cimports.fstseg.decode.path import Path
+from cython.cimports.fstseg.decode.structs import CLOSED, Text, code_at, push, reserve
 from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.decode.worker import Worker
-from cython.cimports.fstseg.model.layout import FIRST_WORD, NEVER, Index, prefetch
-from cython.cimports.fstseg.user.costs import (
-    NO_OBSTACLE,
-    Occurrence,
-)
+from cython.cimports.fstseg.model.layout import FIRST_WORD, NEVER, OPEN_LABEL, Index, prefetch
+from cython.cimports.fstseg.user.costs import NO_OBSTACLE, Occurrence
+from cython.cimports.fstseg.user.finding import ONE, PADDING, TWO
 from cython.cimports.fstseg.user.trie import (
     ANY,
+    CODE_BITS,
     ENDS,
     FIRM,
-    FIRST_NODE,
     PREFIX,
     ROOT,
+    SPELLED,
+    Branch,
+    Node,
     Trie,
     branch_of,
+    filter_key,
+    filter_word,
     fold,
     follower_bit,
     hash_of,
     home_in,
-    may_open,
+    may_hold,
     shard_of,
-    two_as_one,
+    spell,
+    tail_of,
+    target_of,
 )
 from cython.cimports.libc.stdint import int32_t, uint8_t, uint32_t
 from cython.cimports.libc.string import memset
 
-FETCHED_DEPTH = cython.declare(Index, 4)  # Few entries are longer.
-
-# A cluster where entries may start. Only those that end after `past` are wanted.
-Start = cython.struct(at=int32_t, past=int32_t, node=uint32_t)
-# A window's folded code points, by offset in the text, and room for a start at each cluster.
+Span = cython.struct(at=int32_t, length=int32_t)
+# Arrays by code point of a window, in the worker's scratch memory.
 Scan = cython.struct(
-    codes=cython.pointer[uint32_t], starts=cython.pointer[Start], is_start=cython.pointer[uint8_t]
+    size=Index,
+    codes=cython.pointer[uint32_t],  # Folded.
+    keys=cython.pointer[uint32_t],  # The filter's, for the two codes from there.
+    starts=cython.pointer[int32_t],
+    spans=cython.pointer[Span],  # Four for each.
+    short=cython.pointer[uint8_t],  # Whether entries of ONE or TWO codes matter there.
+    is_inside=cython.pointer[uint8_t],  # Whether a listed word of the path goes on there.
 )
+
+
+def untouched_end(trie: Trie, text: cython.pointer[cython.const[Text]], start: Index) -> Index:
+    """The end of the line from `start`, if it is all ASCII and holds no entry; else `start`."""
+    changes = trie.alphabet.changes
+    openings: cython.pointer[uint32_t[128]] = trie.alphabet.ascii_openings
+    first: uint32_t = ord("\n")  # No entry holds one.
+    second: uint32_t = ord("\n")
+    end = start
+    while end < text.length and (end == start or second != ord("\n")):
+        third = fold(changes, code_at(text, end))
+        if third >= 128 or openings[first][second] >> third % 32 & 1:
+            return start
+        first, second, end = second, third, end + 1
+    ends_there: cython.bint = (openings[first][second] | openings[second][0]) & 1
+    return start if ends_there else end
+
+
+def prepare(trie: Trie, worker: Worker) -> cython.int:
+    """Fold the window, and fetch its part of the filter while the model is at work."""
+    scan, bloom = _scan(worker), trie.alphabet.filter
+    text, changes, first = worker.window.text, trie.alphabet.changes, worker.window.offsets[0]
+    following: uint32_t = ENDS
+    for at in range(scan.size - 1, -1, -1):
+        code = fold(changes, code_at(cython.address(text), first + at))
+        key = filter_key(spell(spell(ROOT, code), following))
+        prefetch(bloom.words + filter_word(key, 0))
+        scan.codes[at], scan.keys[at], following = code, key, code
+    for at in range(PADDING):
+        scan.codes[scan.size + at] = ENDS
+    return 0
 
 
 def may_have_firm(trie: Trie, worker: Worker) -> cython.bint:
     """Whether the window may hold a marked entry, a split or a removal."""
-    return trie.has_firm and _find_starts(trie, _scan(trie, worker), worker.window, FIRM) > 0
+    return trie.has_firm and _find_starts(trie, _scan(worker), FIRM) > 0
 
 
 def find_all(trie: Trie, worker: Worker) -> cython.int:
-    scan = _scan(trie, worker)
-    return _walk(trie, scan, worker, _find_starts(trie, scan, worker.window, ANY))
+    scan = _scan(worker)
+    memset(scan.short, ONE * trie.has_singles | TWO, scan.size)
+    memset(scan.is_inside, False, scan.size + PADDING)
+    return _look_up(trie, scan, worker, _find_starts(trie, scan, ANY))
 
 
 def find_changing(trie: Trie, worker: Worker) -> cython.int:
-    """Find only the entries that could change the model's path. Its holders must be known.
+    """Find only the entries that could change the model's path.
 
     No entry can that lies within a listed word of that path. Nor can one of two characters that
     takes a piece of such a word, or one of one character that the chart has from the lexicon.
     """
-    scan, holders = _scan(trie, worker), cython.cast(cython.pointer[int32_t], worker.holders.data)
-    memset(scan.is_start, False, worker.window.size)
-    _mark_long_starts(trie, scan, worker.path, holders)
-    _mark_short_starts(trie, scan, worker.chart, worker.path)
+    scan, bloom = _scan(worker), trie.alphabet.filter
+    for i in range(_read_path(scan, worker.chart, worker.path, trie.has_singles)):
+        first = scan.starts[i]
+        is_free: cython.bint = not scan.is_inside[first + 1] | scan.is_inside[first + 2]
+        scan.short[first] |= TWO * (is_free & may_hold(bloom, scan.keys[first], ENDS))
     count: Index = 0
-    for at in range(worker.window.size):
-        scan.starts[count].at = at
-        count += scan.is_start[at]
-    for i in range(count):
-        start = scan.starts + i
-        word = worker.path.words[holders[start.at]]
-        if word.label >= FIRST_WORD:
-            start.past = word.end
-        else:
-            start.past = start.at + (not _is_in_doubt(worker.chart, start.at))
-    return _walk(trie, scan, worker, count)
+    for at in range(scan.size):
+        scan.starts[count] = at
+        count += (scan.short[at] != 0) | may_hold(bloom, scan.keys[at], scan.codes[at + 2])
+    return _look_up(trie, scan, worker, count)
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=True)
-def _scan(trie: Trie, worker: Worker) -> Scan:
-    """Fold the window's code points into the worker's scratch memory."""
-    text, changes, size = worker.window.text, trie.alphabet.changes, worker.window.size
-    first, last = worker.window.offsets[0], worker.window.offsets[size]
-    code_count = last - first + FETCHED_DEPTH
-    room = (size + 1) * (cython.sizeof(Start) + 1) + 4 * code_count
-    starts = cython.cast(cython.pointer[Start], reserve(cython.address(worker.scratch), room, 1))
-    codes = cython.cast(cython.pointer[uint32_t], starts + size + 1) - first
-    for offset in range(first, last):
-        codes[offset] = fold(changes, code_at(cython.address(text), offset))
-    for offset in range(last, last + FETCHED_DEPTH):
-        codes[offset] = ENDS
-    return Scan(codes, starts, cython.cast(cython.pointer[uint8_t], codes + first + code_count))
+def _scan(worker: Worker) -> Scan:
+    size = worker.window.offsets[worker.window.size] - worker.window.offsets[0]
+    room = size + PADDING
+    memory = reserve(cython.address(worker.scratch), room * (4 * cython.sizeof(Span) + 14), 1)
+    spans = cython.cast(cython.pointer[Span], memory)
+    starts = cython.cast(cython.pointer[int32_t], spans + 4 * room)
+    codes = cython.cast(cython.pointer[uint32_t], starts + room)
+    short = cython.cast(cython.pointer[uint8_t], codes + 2 * room)
+    return Scan(size, codes, codes + room, starts, spans, short, short + room)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _spelled(codes: cython.pointer[uint32_t], length: Index) -> Node:
+    """The node that up to SPELLED codes lead to."""
+    node: Node = spell(spell(spell(ROOT, codes[0]), codes[1]), codes[2])
+    return node >> CODE_BITS * (SPELLED - length)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _key_of_three(scan: Scan, at: Index) -> uint32_t:
+    return filter_key(_spelled(scan.codes + at, SPELLED))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _find_starts(trie: Trie, scan: Scan, window: Window, last: uint32_t) -> Index:
-    """List the clusters where ANY entry, or a FIRM one, may start, without a branch."""
-    openings, has_singles = trie.alphabet.openings, trie.has_singles
+def _find_starts(trie: Trie, scan: Scan, fact: uint32_t) -> Index:
+    """List the places where ANY entry, or a FIRM one, may start, without a branch."""
+    bloom, has_singles = trie.alphabet.filter, trie.has_singles
     count: Index = 0
-    for i in range(window.size):
-        code = scan.codes + window.offsets[i]
-        scan.starts[count] = Start(i, i, 0)
-        possible = may_open(openings, code[0], code[1], last)
-        count += possible | (has_singles and may_open(openings, code[0], ENDS, last))
+    for at in range(scan.size):
+        scan.starts[count] = at
+        single = filter_key(spell(ROOT, scan.codes[at]))
+        possible = may_hold(bloom, scan.keys[at], fact)
+        count += possible | (has_singles and may_hold(bloom, single, fact))
     return count
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _mark_long_starts(
-    trie: Trie, scan: Scan, path: Path, holders: cython.pointer[int32_t]
-) -> cython.void:
-    """For entries of three characters or more. Few places pass the first test, on three alone."""
-    openings, offsets, starts = trie.alphabet.openings, path.window.offsets, scan.starts
-    count: Index = 0
-    for at in range(path.window.size):
-        code = scan.codes + offsets[at]
-        starts[count].at = at
-        count += may_open(openings, code[0], code[1], code[2])
-    for i in range(count):
-        start: Index = starts[i].at
-        code, word = scan.codes + offsets[start], path.words[holders[start]]
-        ends_past: cython.bint = (word.end < start + 3) | (word.label < FIRST_WORD)
-        scan.is_start[start] = ends_past & may_open(openings, two_as_one(code), code[2], ENDS)
-        scan.is_start[start] |= may_open(openings, two_as_one(code), code[2], code[3])
+def _read_path(scan: Scan, chart: Chart, path: Path, has_singles: cython.bint) -> Index:
+    """Note the listed words, and list the starts outside those of several clusters.
 
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _mark_short_starts(trie: Trie, scan: Scan, chart: Chart, path: Path) -> cython.void:
-    """Shorter entries start in a word that is not listed, or at a listed one of one character."""
-    starts = scan.starts
+    SHORT_LABEL is left on listed words alone. Their own labels would cost a cache miss each.
+    """
+    offsets, first = path.window.offsets, path.window.offsets[0]
+    words, places = path.words, chart.places  # In locals, since a byte store might change them.
+    memset(scan.short, 0, scan.size)
+    memset(scan.is_inside, True, scan.size)
+    memset(scan.is_inside + scan.size, False, PADDING)
     count: Index = 0
     for i in range(path.size):
-        word: cython.pointer[Word] = path.words + i
-        if word.label < FIRST_WORD:
-            for at in range(word.start, word.end):
-                scan.is_start[at] |= trie.has_singles and _is_in_doubt(chart, at)
-                starts[count].at = at
+        word = words[i]
+        length: Index = word.end - word.start
+        listed = short_cost(places + word.start, length)
+        if (word.label >= FIRST_WORD) & ((word.label != SHORT_LABEL) | (listed != NEVER)):
+            start = offsets[word.start] - first
+            scan.starts[count], scan.is_inside[start] = start, False
+            count += length == 1
+            continue
+        words[i].label = OPEN_LABEL if word.label == SHORT_LABEL else word.label
+        for at in range(word.start, word.end):
+            scan.short[offsets[at] - first] = ONE * (has_singles and _is_in_doubt(chart, at))
+            for offset in range(offsets[at] - first, offsets[at + 1] - first):
+                scan.starts[count], scan.is_inside[offset] = offset, False
                 count += 1
-        elif i + 1 < path.size:
-            fits: cython.bint = (word[1].end == word.end + 1) | (word[1].label < FIRST_WORD)
-            starts[count].at = word.start
-            count += fits & (word.end == word.start + 1)
-    for i in range(count):
-        code = scan.codes + path.window.offsets[starts[i].at]
-        scan.is_start[starts[i].at] |= may_open(trie.alphabet.openings, code[0], code[1], ENDS)
+    return count
 
 
 @cython.cfunc
@@ -166,54 +201,97 @@ def _mark_short_starts(trie: Trie, scan: Scan, chart: Chart, path: Path) -> cyth
 @cython.nogil
 @cython.exceptval(check=False)
 def _is_in_doubt(chart: Chart, at: Index) -> cython.bint:
-    """Whether the word of one cluster there may be other than the lexicon's."""
-    return (chart.places[at].one == NEVER) | (chart.places[at].first_entered >= 0)
+    """Whether one cluster may be a word there, and another than the lexicon's."""
+    gates, place = chart.window.gates + at, chart.places + at
+    if gates[0] == CLOSED or gates[1] == CLOSED:
+        return False
+    return place.one == NEVER or (
+        place.first_entered >= 0 and chart.get(at, at + 1).label < FIRST_WORD
+    )
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _fetch_branches(trie: Trie, scan: Scan, window: Window, count: Index) -> cython.void:
-    """Fetch the branches of every walk ahead, a level at a time, so that the misses overlap."""
-    for depth in range(1, FETCHED_DEPTH):
-        for i in range(count):
-            start = scan.starts + i
-            code = scan.codes + window.offsets[start.at] + depth
-            if depth == 1:
-                start.node = FIRST_NODE + (code - 1)[0]
-            else:
-                start.node = branch_of(trie.shards, start.node, (code - 1)[0]).node
-            hashed = hash_of(start.node, code[0])
-            prefetch(home_in(trie.shards + shard_of(hashed), hashed))
+def _find_spans(trie: Trie, scan: Scan, starts: Index) -> Index:
+    """List the spans of up to four codes that the filter allows at so many starts."""
+    bloom = trie.alphabet.filter
+    spans: cython.pointer[Span] = scan.spans
+    for i in range(starts):
+        prefetch(bloom.words + filter_word(_key_of_three(scan, scan.starts[i]), 0))
+    for i in range(starts):
+        at = scan.starts[i]
+        codes, inside, three = scan.codes + at, scan.is_inside + at, _key_of_three(scan, at)
+        spans[0] = Span(at, 1)
+        spans += scan.short[at] & ONE
+        spans[0] = Span(at, 2)
+        spans += (scan.short[at] & TWO != 0) & may_hold(bloom, scan.keys[at], ENDS)
+        spans[0] = Span(at, 3)
+        spans += ~(inside[1] & inside[2]) & may_hold(bloom, three, tail_of(ENDS, ENDS))
+        spans[0] = Span(at, 4)  # Longer entries are found by walking on from there.
+        may_end = may_hold(bloom, three, tail_of(codes[3], ENDS))
+        may_go_on = may_hold(bloom, three, tail_of(codes[3], codes[4]))
+        spans += ~(inside[1] & inside[2] & inside[3]) & may_end | may_go_on
+    return spans - scan.spans
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _walk(trie: Trie, scan: Scan, worker: Worker, count: Index) -> cython.int:
+def _look_up(trie: Trie, scan: Scan, worker: Worker, starts: Index) -> cython.int:
     """List the occurrences at so many of the scan's starts."""
-    codes, offsets = scan.codes, worker.window.offsets
-    _fetch_branches(trie, scan, worker.window, count)
+    count = _find_spans(trie, scan, starts)
     for i in range(count):
-        start: Index = scan.starts[i].at
-        past: Index = scan.starts[i].past
-        end: Index = start
-        offset: Index = offsets[start]
-        node: uint32_t = ROOT
-        if past > start or not trie.has_singles:  # Then the root's edge need not be read.
-            node, offset = FIRST_NODE + codes[offset], offset + 1
-            end += offset == offsets[end + 1]
-        while end < worker.window.size:
-            branch = branch_of(trie.shards, node, codes[offset])
-            node, offset = branch.node, offset + 1
-            if offset == offsets[end + 1]:
-                end += 1
-                if branch.role != PREFIX and end > past:
-                    new = push(cython.address(worker.user_matches), cython.sizeof(Occurrence))
-                    cython.cast(cython.pointer[Occurrence], new)[0] = Occurrence(
-                        start, end, node, branch.role, branch.level, NO_OBSTACLE
-                    )
-            if not branch.followers & follower_bit(codes[offset]):
-                break
+        codes, last = scan.codes + scan.spans[i].at, scan.spans[i].length - 1
+        hashed = hash_of(_spelled(codes, last), codes[last])
+        home = home_in(trie.shards + shard_of(hashed), hashed)
+        prefetch(home)
+        prefetch(home + 2)  # Probing often runs into the next cache line.
+    for i in range(count):
+        at, length = scan.spans[i].at, scan.spans[i].length
+        codes = scan.codes + at
+        branch = branch_of(trie.shards, _spelled(codes, length - 1), codes[length - 1])
+        _add(worker, branch, at, length)
+        while branch.followers & follower_bit(codes[length]):
+            branch, length = branch_of(trie.shards, target_of(branch), codes[length]), length + 1
+            _add(worker, branch, at, length)
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _add(
+    worker: Worker, branch: cython.pointer[cython.const[Branch]], at: Index, length: Index
+) -> cython.int:
+    """List an edge, if it ends an entry that takes whole clusters."""
+    if branch.role != PREFIX:
+        start, end = _cluster_at(worker.window, at), _cluster_at(worker.window, at + length)
+        if start >= 0 and end >= 0:
+            new = push(cython.address(worker.user_matches), cython.sizeof(Occurrence))
+            cython.cast(cython.pointer[Occurrence], new)[0] = Occurrence(
+                start, end, target_of(branch), branch.role, branch.level, NO_OBSTACLE
+            )
+    return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _cluster_at(window: Window, at: Index) -> Index:
+    """The cluster that begins so many code points into the window, or -1.
+
+    The bisection has no step to make if every cluster is one code point.
+    """
+    offsets, size = window.offsets, window.size
+    low, high = max(at - (offsets[size] - offsets[0] - size), 0), min(at, size)
+    while low < high:
+        middle = (low + high) // 2
+        if offsets[middle] - offsets[0] < at:
+            low = middle + 1
+        else:
+            high = middle
+    return low if offsets[low] - offsets[0] == at else -1

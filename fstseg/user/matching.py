@@ -7,17 +7,16 @@ entries compete in the chart: see `costs`.
 """
 
 import cython
-from cython.cimports.fstseg.decode.chart import SHORT_LABEL, Chart, is_listed_short
 from cython.cimports.fstseg.decode.decoder import LABELS, Decoder, Overlay
-from cython.cimports.fstseg.decode.path import Path
 from cython.cimports.fstseg.decode.structs import (
     CLOSED,
     WALL,
+    Text,
     text_of,
 )
 from cython.cimports.fstseg.decode.window import Window, imposed_at
 from cython.cimports.fstseg.decode.worker import Worker
-from cython.cimports.fstseg.model.layout import OPEN_LABEL, Index
+from cython.cimports.fstseg.model.layout import Index
 from cython.cimports.fstseg.user.costs import (
     AMOUNT,
     CLOSED_GATE,
@@ -25,13 +24,17 @@ from cython.cimports.fstseg.user.costs import (
     LISTED_WORD,
     NO_OBSTACLE,
     Occurrence,
-    find_holders,
     weigh_occurrences,
 )
-from cython.cimports.fstseg.user.finding import find_all, find_changing, may_have_firm
+from cython.cimports.fstseg.user.finding import (
+    find_all,
+    find_changing,
+    may_have_firm,
+    prepare,
+    untouched_end,
+)
 from cython.cimports.fstseg.user.trie import (
     CODE_POINTS,
-    FIRST_NODE,
     MARKED,
     REMOVED,
     SPLIT,
@@ -68,11 +71,6 @@ class UserWords(Overlay):
         """The trie, if a word was ever removed."""
         return self.trie if self.trie.has_removals else None
 
-    @property
-    def size(self) -> int:
-        """Nodes in the trie: one or two for each entry, since entries share their beginnings."""
-        return self.trie.node_count - FIRST_NODE - CODE_POINTS
-
     def tag_of(self, word: str) -> str | None:
         return self.tags[self.trie.tag_of(word)]
 
@@ -91,22 +89,26 @@ class UserWords(Overlay):
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(check=False)
+    def untouched_end(self, text: cython.pointer[cython.const[Text]], start: Index) -> Index:
+        return untouched_end(self.trie, text, start)
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(-1, check=False)
-    def constrain(self, worker: Worker) -> cython.int:
+    def constrain(self, worker: Worker) -> cython.bint:
         worker.user_matches.size = 0
+        prepare(self.trie, worker)
         if may_have_firm(self.trie, worker):
             find_all(self.trie, worker)
             _impose_marked(worker.window, _occurrences(worker), worker.user_matches.size)
             _impose_splits(self.trie, worker.window, _occurrences(worker), worker.user_matches.size)
-        return 0
+        return worker.user_matches.size > 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def reweigh(self, worker: Worker, labelled: cython.bint) -> cython.bint:
-        if not labelled:
-            _mark_open_words(worker.chart, worker.path)
-        find_holders(worker)
         if labelled and not worker.user_matches.size:
             find_all(self.trie, worker)
         elif not worker.user_matches.size:
@@ -120,17 +122,6 @@ class UserWords(Overlay):
 @cython.exceptval(check=False)
 def _occurrences(worker: Worker) -> cython.pointer[Occurrence]:
     return cython.cast(cython.pointer[Occurrence], worker.user_matches.data)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _mark_open_words(chart: Chart, path: Path) -> cython.void:
-    """Leave SHORT_LABEL on listed words alone. Their own labels would cost a cache miss each."""
-    for i in range(path.size):
-        word = path.words + i
-        if word.label == SHORT_LABEL and not is_listed_short(chart, word.start, word.end):
-            word.label = OPEN_LABEL
 
 
 @cython.cfunc

@@ -3,24 +3,31 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t, uint64_t
 from fstseg.decode.structs cimport Text, code_at
 from fstseg.model.layout cimport Index, bit, scramble
 
+ctypedef uint64_t Node      # Within SPELLED codes of the root, a 1 and then those codes. Never 0.
+
 cdef enum:
     SHARDS = 1024
     CODE_POINTS = 0x110000  # Also the base of the codes that mark where a split is cut.
-    ROOT = 1                # No node is 0, so an edge from 0 is an empty slot.
-    FIRST_NODE = 2          # Plus a code: where the root's edge for that code leads.
-    OPENING_BITS = 17       # The filter has 2 to this power words of 64 bits.
-    # In an opening, these stand for the last code.
-    ENDS = CODE_POINTS      # The entry has no more. For one of one character, also the second.
-    ANY = CODE_POINTS + 1
-    FIRM = CODE_POINTS + 2  # The entry is marked, a split or a removal.
+    CODE_BITS = 21
+    ROOT = 1
+    SPELLED = 3
+    FILTER_BITS = 17        # The filter has 2 to this power words,
+    PATTERN_BITS = 9        # and 2 to this power patterns.
+
+cdef enum:  # The filter knows what follows a node: a code, `tail_of` two codes, or one of these.
+    ENDS = CODE_POINTS      # Nothing. It is also the code of every place after a text's end.
+    ANY = CODE_POINTS + 1   # Whatever: an entry begins so.
+    FIRM = CODE_POINTS + 2  # Likewise, and that entry is marked, a split or a removal.
 
 cdef enum:  # Roles: what the user said of the word that ends at an edge.
     PREFIX, REMOVED, SPLIT, UNMARKED, MARKED
 
 cdef struct Branch:         # An edge of the trie.
-    uint32_t source, code, node
+    Node source             # 0 in an empty slot.
+    uint32_t code
+    uint32_t number         # Edges are numbered from 1, as they are added.
     uint32_t tag            # Its number, or 0.
-    uint16_t followers      # `follower_bit(code)` of each edge that leaves `node`.
+    uint16_t followers      # Past the spelled nodes: `follower_bit(code)` of each edge that follows.
     uint8_t role
     uint8_t level           # The number of bits in the word's count.
 
@@ -28,17 +35,25 @@ cdef struct Shard:          # A hash table with linear probing. It always has an
     Branch* slots
     uint32_t capacity, size
 
+cdef struct Filter:         # A Bloom filter of facts about the spelled nodes.
+    uint64_t words[1 << FILTER_BITS]
+    uint64_t patterns[1 << PATTERN_BITS]    # A fact sets the four bits of one of these in one word.
+
 
 cdef class Alphabet:
     cdef uint32_t* changes  # By code point: what to XOR it with, to fold it.
-    cdef uint64_t* openings # A Bloom filter of the first two, three and four codes of every entry.
+    cdef Filter* filter
+    cdef object filter_store
+    # For the entries that are all ASCII, by their first two codes: a bit for the third, modulo 32.
+    cdef uint32_t ascii_openings[128][128]
 
 cdef class Trie:
     cdef Alphabet alphabet
     cdef Shard shards[SHARDS]
     cdef list stores        # The memory of each shard. Copies of a trie share it,
     cdef bint owned[SHARDS] # and only a trie that owns a shard may write to it.
-    cdef uint32_t node_count
+    cdef uint32_t edge_count
+    cdef Index entry_count
     cdef bint has_singles, has_removals, has_firm
 
     cpdef Trie copy(self)
@@ -51,25 +66,37 @@ cdef inline uint32_t fold(const uint32_t* changes, uint32_t code) noexcept nogil
 cdef inline uint16_t follower_bit(uint32_t code) noexcept nogil:
     return 1 << (code & 15)
 
-cdef inline uint64_t hash_of(uint32_t source, uint32_t code) noexcept nogil:
-    return scramble(<uint64_t> source << 32 | code) * 0xD6E8FEB86659FD93ULL
+cdef inline Node spell(Node node, uint32_t code) noexcept nogil:
+    """The child of a node that is fewer than SPELLED codes from the root."""
+    return node << CODE_BITS | code
 
-cdef inline uint64_t opening_of(uint64_t first, uint64_t second, uint64_t third) noexcept nogil:
-    """A hash whose top bits choose a word of the filter, and the next twelve two of its bits."""
-    return (first << 42 | second << 21 | third) * 0x9E3779B97F4A7C15ULL
+cdef inline Node target_of(const Branch* branch) noexcept nogil:
+    """Further from the root, a node has its edge's number, and a bit that tells it from the rest."""
+    if 0 < branch.source < bit(SPELLED * CODE_BITS - 1):
+        return spell(branch.source, branch.code)
+    return bit(SPELLED * CODE_BITS - 1) | branch.number
 
-cdef inline uint32_t two_as_one(const uint32_t* codes) noexcept nogil:
-    """A first code that stands for two, so that an opening can have four."""
-    return codes[0] ^ codes[1] * 0x2F0B1
+cdef inline bint is_numbered(Node node) noexcept nogil:
+    return node >> (SPELLED * CODE_BITS - 1) == 1
 
-cdef inline uint64_t bits_of(uint64_t opening) noexcept nogil:
-    return bit(opening >> 41 & 63) | bit(opening >> 35 & 63)
+cdef inline uint32_t tail_of(uint32_t code, uint32_t following) noexcept nogil:
+    return (code * 0x2F0B1U + following) * 0x9E3779B1U >> 20
 
-cdef inline bint may_open(
-    const uint64_t* openings, uint32_t first, uint32_t second, uint32_t third
-) noexcept nogil:
-    cdef uint64_t opening = opening_of(first, second, third)
-    return bits_of(opening) & ~openings[opening >> (64 - OPENING_BITS)] == 0
+cdef inline uint32_t filter_key(Node node) noexcept nogil:
+    return node * 0x9E3779B97F4A7C15ULL >> (64 - FILTER_BITS - PATTERN_BITS)
+
+cdef inline Index filter_word(uint32_t key, uint32_t fact) noexcept nogil:
+    """All that is known of a node is in one cache line, of eight words."""
+    return key >> PATTERN_BITS ^ fact & 7
+
+cdef inline uint64_t filter_bits(const Filter* filter, uint32_t key, uint32_t fact) noexcept nogil:
+    return filter.patterns[(key ^ fact >> 3) & (bit(PATTERN_BITS) - 1)]
+
+cdef inline bint may_hold(const Filter* filter, uint32_t key, uint32_t fact) noexcept nogil:
+    return filter_bits(filter, key, fact) & ~filter.words[filter_word(key, fact)] == 0
+
+cdef inline uint64_t hash_of(Node source, uint32_t code) noexcept nogil:
+    return (scramble(source) ^ code) * 0xD6E8FEB86659FD93ULL
 
 cdef inline Index shard_of(uint64_t hashed) noexcept nogil:
     return (hashed >> 22) & (SHARDS - 1)
@@ -77,7 +104,7 @@ cdef inline Index shard_of(uint64_t hashed) noexcept nogil:
 cdef inline Branch* home_in(const Shard* shard, uint64_t hashed) noexcept nogil:
     return shard.slots + ((hashed >> 32) * shard.capacity >> 32)
 
-cdef inline Branch* slot_in(const Shard* shard, uint32_t source, uint32_t code) noexcept nogil:
+cdef inline Branch* slot_in(const Shard* shard, Node source, uint32_t code) noexcept nogil:
     """The edge, or the empty slot where it would go."""
     cdef Branch* slot = home_in(shard, hash_of(source, code))
     while slot.source and (slot.source != source or slot.code != code):
@@ -86,7 +113,7 @@ cdef inline Branch* slot_in(const Shard* shard, uint32_t source, uint32_t code) 
             slot = shard.slots
     return slot
 
-cdef inline const Branch* branch_of(const Shard* shards, uint32_t source, uint32_t code) noexcept nogil:
+cdef inline const Branch* branch_of(const Shard* shards, Node source, uint32_t code) noexcept nogil:
     """The edge, or an empty slot, which is no word and has no followers."""
     return slot_in(shards + shard_of(hash_of(source, code)), source, code)
 
@@ -94,9 +121,13 @@ cdef inline const Branch* last_branch(
     Trie trie, const Text* text, Index start, Index end
 ) noexcept nogil:
     """The edge that ends a piece of a text, or an empty slot. The piece must not be empty."""
-    cdef const Branch* branch = NULL
-    cdef uint32_t node = ROOT
-    for offset in range(start, end):
-        branch = branch_of(trie.shards, node, fold(trie.alphabet.changes, code_at(text, offset)))
-        node = branch.node
-    return branch
+    cdef Node node = ROOT
+    cdef uint32_t code = fold(trie.alphabet.changes, code_at(text, start))
+    cdef Index offset
+    for offset in range(start + 1, end):
+        if offset - start <= SPELLED:
+            node = spell(node, code)
+        else:
+            node = target_of(branch_of(trie.shards, node, code))
+        code = fold(trie.alphabet.changes, code_at(text, offset))
+    return branch_of(trie.shards, node, code)

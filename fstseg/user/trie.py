@@ -5,6 +5,9 @@
     node, code --hash--> one of SHARDS tables --probe--> Branch     the next node, and its word
     a split's last node, CODE_POINTS + offset ---------> Branch     SPLIT if it is cut there
 
+A node within three codes of the root is *spelled*: its number is made of those codes. So an entry
+of up to four characters is one probe away, and an edge to such a node exists only if it ends one.
+
 A copy shares every shard with its original until one of them writes there. So a thread can go on
 reading a trie without locks while its successor is written, and no change, not even one that
 makes a table grow, touches more than a small part of the whole.
@@ -13,39 +16,49 @@ makes a table grow, touches more than a small part of the whole.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 
 import cython
 from cython.cimports.fstseg.decode.structs import text_of
-from cython.cimports.fstseg.model.layout import Index
+from cython.cimports.fstseg.model.layout import Index, bit
 from cython.cimports.fstseg.user.trie import (
     ANY,
+    CODE_BITS,
     CODE_POINTS,
     ENDS,
     FIRM,
-    FIRST_NODE,
-    OPENING_BITS,
+    PATTERN_BITS,
     PREFIX,
     REMOVED,
     ROOT,
     SHARDS,
+    SPELLED,
     SPLIT,
     UNMARKED,
     Branch,
+    Filter,
+    Node,
     Shard,
-    bits_of,
     branch_of,
+    filter_bits,
+    filter_key,
+    filter_word,
     fold,
     follower_bit,
     hash_of,
+    is_numbered,
     last_branch,
-    opening_of,
     shard_of,
     slot_in,
-    two_as_one,
+    spell,
+    tail_of,
+    target_of,
 )
 from cython.cimports.libc.math import ilogb
-from cython.cimports.libc.stdint import uint8_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import uint8_t, uint32_t
 from cython.cimports.libc.stdlib import calloc, free
+
+from fstseg.model.container import table_memory
 
 NO_BRANCH = cython.declare(Branch)  # The one slot of every shard that is still empty.
 
@@ -57,9 +70,13 @@ class Alphabet:
 
     def __init__(self, folding: Iterable[tuple[int, int]]) -> None:
         self.changes = cython.cast(cython.pointer[uint32_t], calloc(CODE_POINTS, 4))
-        self.openings = cython.cast(cython.pointer[uint64_t], calloc(1 << OPENING_BITS, 8))
-        if self.changes == cython.NULL or self.openings == cython.NULL:
+        if self.changes == cython.NULL:
             raise MemoryError
+        self.filter_store = table_memory(cython.sizeof(Filter))
+        view: uint8_t[::1] = self.filter_store
+        self.filter = cython.cast(cython.pointer[Filter], cython.address(view[0]))
+        for i in range(4 << PATTERN_BITS):  # One bit in each quarter of a pattern.
+            self.filter.patterns[i // 4] |= bit(i % 4 * 16 + (hash_of(i, 0) >> 60))
         for code, folded in folding:
             if not (0 <= code < CODE_POINTS and 0 <= folded < CODE_POINTS):
                 raise ValueError("the folding is inconsistent")
@@ -67,7 +84,6 @@ class Alphabet:
 
     def __dealloc__(self) -> None:
         free(self.changes)
-        free(self.openings)
 
 
 @cython.final
@@ -75,14 +91,18 @@ class Alphabet:
 class Trie:
     def __init__(self, alphabet: Alphabet) -> None:
         self.alphabet, self.stores = alphabet, [bytearray()] * SHARDS
-        self.node_count = FIRST_NODE + CODE_POINTS
         for i in range(SHARDS):
             self.shards[i] = Shard(cython.address(NO_BRANCH), 1, 0)
+
+    def __len__(self) -> int:
+        """How many entries there are, removals and splits included."""
+        return self.entry_count
 
     def copy(self) -> Trie:
         new: Trie = Trie.__new__(Trie)
         new.alphabet, new.stores = self.alphabet, self.stores.copy()
-        new.node_count, new.has_firm = self.node_count, self.has_firm
+        new.edge_count, new.entry_count = self.edge_count, self.entry_count
+        new.has_firm = self.has_firm
         new.has_singles, new.has_removals = self.has_singles, self.has_removals
         for i in range(SHARDS):
             new.shards[i], self.owned[i] = self.shards[i], False
@@ -91,32 +111,43 @@ class Trie:
     def put(self, word: str, role: uint8_t, count: float, tag: uint32_t, cuts: tuple) -> cython.int:
         """Enter a word that is not empty. With no `tag`, it keeps the one it has."""
         changes, size = self.alphabet.changes, len(word)
-        codes = cython.declare(uint32_t[4])
-        for i in range(4):
+        codes = cython.declare(uint32_t[5])
+        for i in range(5):
             codes[i] = fold(changes, ord(word[i])) if i < size else ENDS
-        _add_opening(self.alphabet, codes[0], codes[1], ANY)
-        _add_opening(self.alphabet, codes[0], codes[1], codes[2])
-        if size > 2:
-            _add_opening(self.alphabet, two_as_one(codes), codes[2], codes[3])
-        if role != UNMARKED:
-            _add_opening(self.alphabet, codes[0], codes[1], FIRM)
+        _add_facts(self.alphabet, codes, size, role)
+        if codes[0] < 128 and _folds_to_ascii(changes, word):
+            _add_ascii_opening(self.alphabet, codes)
         self.has_firm |= role != UNMARKED
         self.has_singles |= size == 1
         self.has_removals |= role == REMOVED
 
-        branch = _writable(self, ROOT, codes[0])
-        for i in range(1, size):
+        node: Node = ROOT
+        depth: Index = min(size - 1, SPELLED)
+        for i in range(depth):
+            node = spell(node, codes[i])
+        branch = _writable(self, node, codes[depth])
+        for i in range(depth + 1, size):
             code = fold(changes, ord(word[i]))
             branch.followers |= follower_bit(code)
-            branch = _writable(self, branch.node, code)
+            branch = _writable(self, target_of(branch), code)
+        self.entry_count += branch.role == PREFIX
         branch.role, branch.tag = role, (tag or branch.tag) * (role > SPLIT)
         if count >= 1:
             branch.level = max(branch.level, min(ilogb(count) + 1, 32))
         if role == SPLIT:
-            node = branch.node
+            node = target_of(branch)
             for i in range(1, size):
                 _writable(self, node, CODE_POINTS + i).role = SPLIT if i in cuts else PREFIX
         return 0
+
+    def compact(self) -> None:
+        """Move all shards into one block of huge pages. No other thread may be reading the trie."""
+        block = memoryview(table_memory(sum(map(len, self.stores))))
+        for number, store in enumerate(self.stores):
+            if store:
+                block[: len(store)] = store
+                _adopt(self, number, block[: len(store)])
+                block = block[len(store) :]
 
     def tag_of(self, word: str) -> int:
         return _last_branch(self, word).tag
@@ -129,17 +160,17 @@ class Trie:
         """What `put` would take to make this trie again, in the order of first mention."""
         branches = cython.cast(
             cython.pointer[cython.pointer[Branch]],
-            calloc(self.node_count, cython.sizeof(cython.p_void)),
+            calloc(self.edge_count + 1, cython.sizeof(cython.p_void)),
         )
         if branches == cython.NULL:
             raise MemoryError
         try:
             for i in range(SHARDS):
                 for k in range(self.shards[i].capacity):
-                    branches[self.shards[i].slots[k].node] = self.shards[i].slots + k
-            for node in range(FIRST_NODE, self.node_count):
-                last = branches[node]
-                if last != cython.NULL and last.role != PREFIX and last.code < CODE_POINTS:
+                    branches[self.shards[i].slots[k].number] = self.shards[i].slots + k
+            for number in range(1, self.edge_count + 1):
+                last = branches[number]
+                if last.role != PREFIX and last.code < CODE_POINTS:
                     yield _entry(self, branches, last)
         finally:
             free(branches)
@@ -147,11 +178,44 @@ class Trie:
 
 @cython.cfunc
 @cython.exceptval(check=False)
-def _add_opening(
-    alphabet: Alphabet, first: uint32_t, second: uint32_t, third: uint32_t
+def _add_facts(
+    alphabet: Alphabet, codes: cython.pointer[uint32_t], size: Index, role: uint8_t
 ) -> cython.void:
-    opening = opening_of(first, second, third)
-    alphabet.openings[opening >> 64 - OPENING_BITS] |= bits_of(opening)
+    """Tell the filter of an entry, given its first five codes."""
+    node: Node = spell(ROOT, codes[0])
+    if size > 1:
+        node = spell(node, codes[1])
+        _add_fact(alphabet.filter, node, codes[2])
+    _add_fact(alphabet.filter, node, ANY)
+    if role != UNMARKED:
+        _add_fact(alphabet.filter, node, FIRM)
+    if size > 2:
+        _add_fact(alphabet.filter, spell(node, codes[2]), tail_of(codes[3], codes[4]))
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _add_fact(bloom: cython.pointer[Filter], node: Node, fact: uint32_t) -> cython.void:
+    key = filter_key(node)
+    bloom.words[filter_word(key, fact)] |= filter_bits(bloom, key, fact)
+
+
+@cython.cfunc
+def _folds_to_ascii(changes: cython.pointer[uint32_t], word: str) -> cython.bint:
+    highest: uint32_t = 0
+    for character in word:
+        highest = max(highest, fold(changes, ord(character)))
+    return highest < 128
+
+
+@cython.cfunc
+@cython.exceptval(check=False)
+def _add_ascii_opening(alphabet: Alphabet, codes: cython.pointer[uint32_t]) -> cython.void:
+    """Any code may follow the end of an entry."""
+    thirds: uint32_t = 0xFFFF_FFFF if codes[2] == ENDS else bit(codes[2] % 32)
+    for second in range(128):
+        if codes[1] == ENDS or codes[1] == second:
+            alphabet.ascii_openings[codes[0]][second] |= thirds
 
 
 @cython.cfunc
@@ -165,31 +229,32 @@ def _last_branch(trie: Trie, word: str) -> Branch:
 def _entry(
     trie: Trie, branches: cython.pointer[cython.pointer[Branch]], last: cython.pointer[Branch]
 ) -> tuple:
-    branch, word = last, chr(last.code)
-    while branch.source != ROOT:
-        branch = branches[branch.source]
-        word = chr(branch.code) + word
+    node, word = last.source, chr(last.code)
+    while is_numbered(node):
+        branch = branches[cython.cast(uint32_t, node)]
+        node, word = branch.source, chr(branch.code) + word
+    while node != ROOT:
+        node, word = node >> CODE_BITS, chr(node & (1 << CODE_BITS) - 1) + word
     cuts = []
     for i in range(len(word) * (last.role == SPLIT)):
-        if branch_of(trie.shards, last.node, CODE_POINTS + i).role == SPLIT:
+        if branch_of(trie.shards, target_of(last), CODE_POINTS + i).role == SPLIT:
             cuts.append(i)
     return word, last.role, 2.0**last.level // 2, last.tag, tuple(cuts)
 
 
 @cython.cfunc
-def _writable(trie: Trie, source: uint32_t, code: uint32_t) -> cython.pointer[Branch]:
+def _writable(trie: Trie, source: Node, code: uint32_t) -> cython.pointer[Branch]:
     """The edge, added if it is new. It is valid until the next call."""
     number = shard_of(hash_of(source, code))
     shard = trie.shards + number
-    if 4 * (shard.size + 1) > 3 * shard.capacity:
+    if 2 * (shard.size + 1) > shard.capacity:
         _move(trie, number, shard.capacity + shard.capacity // 2 + 8)
     elif not trie.owned[number]:
         _move(trie, number, shard.capacity)
     slot = slot_in(shard, source, code)
     if not slot.source:
-        slot.source, slot.code = source, code
-        slot.node = FIRST_NODE + code if source == ROOT else trie.node_count
-        trie.node_count += source != ROOT
+        trie.edge_count += 1
+        slot.source, slot.code, slot.number = source, code, trie.edge_count
         shard.size += 1
     return slot
 
@@ -199,12 +264,19 @@ def _move(trie: Trie, number: Index, capacity: uint32_t) -> cython.int:
     """Give a shard new memory, which this trie owns."""
     old = trie.shards[number]
     same: cython.bint = capacity == old.capacity
-    store = bytearray(trie.stores[number] if same else capacity * cython.sizeof(Branch))
-    slots = cython.cast(cython.pointer[Branch], cython.cast(cython.p_char, store))
-    trie.shards[number] = Shard(slots, capacity, old.size)
+    old_store = trie.stores[number]  # It keeps the old slots alive.
+    _adopt(trie, number, bytearray(old_store if same else capacity * cython.sizeof(Branch)))
     for k in range(0 if same else old.capacity):
         if old.slots[k].source:
             slot = slot_in(trie.shards + number, old.slots[k].source, old.slots[k].code)
             slot[0] = old.slots[k]
+    return 0
+
+
+@cython.cfunc
+def _adopt(trie: Trie, number: Index, store: Any) -> cython.int:
+    view: uint8_t[::1] = store
+    trie.shards[number].slots = cython.cast(cython.pointer[Branch], cython.address(view[0]))
+    trie.shards[number].capacity = len(view) // cython.sizeof(Branch)
     trie.stores[number], trie.owned[number] = store, True
     return 0
