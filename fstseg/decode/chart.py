@@ -32,6 +32,7 @@ from cython.cimports.fstseg.decode.structs import (
     release,
     reserve,
 )
+from cython.cimports.fstseg.decode.window import in_blocks
 from cython.cimports.fstseg.model.layout import (
     BAND,
     FIRST_CLASS,
@@ -132,8 +133,9 @@ def _crosses_wall(c: Chart, start: Index, end: Index) -> cython.bint:
 def _fill_places(c: Chart) -> cython.int:
     """Gather each cluster's costs from the records of its characters, pairs and shapes."""
     size, features, shapes = c.window.size, c.window.features, c.window.shapes
-    rows = cython.cast(cython.pointer[uint16_t], reserve(cython.address(c.row_store), size, 2))
-    for i in range(size):  # On its own, this loop is vectorized.
+    padded = in_blocks(size)
+    rows = cython.cast(cython.pointer[uint16_t], reserve(cython.address(c.row_store), padded, 2))
+    for i in range(padded):  # On its own, this loop is vectorized.
         rows[i] = shape_context(features + i - 1, shapes + i - 1)
 
     c.places = cython.cast(

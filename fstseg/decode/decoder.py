@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import cython
 from cython.cimports.fstseg.decode.decoder import BOUNDARIES, RIVALS
-from cython.cimports.fstseg.decode.latin import Memo, stretch_at
+from cython.cimports.fstseg.decode.latin import Memo, Stretch, read_stretch
 from cython.cimports.fstseg.decode.maxmatch import MaxMatch
 from cython.cimports.fstseg.decode.path import Path, Word, reserve_words
 from cython.cimports.fstseg.decode.settings import Settings
@@ -137,10 +137,13 @@ def _take_known(path: Path) -> Index:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _remember_first_stretch(path: Path, memo: Memo) -> cython.int:
-    stretch = stretch_at(cython.address(path.window.text), path.window.offsets[0])
+    stretch = cython.declare(Stretch)
+    read_stretch(cython.address(path.window.text), path.window.offsets[0], cython.address(stretch))
     if stretch.size > 0:
-        slot = memo.slot_for(cython.address(stretch))
-        while slot.count < path.size and path.words[slot.count].end <= stretch.size:
-            slot.ends[slot.count] = path.words[slot.count].end  # A cluster is a character here.
-            slot.count += 1
+        tokens = memo.add(cython.address(stretch))
+        count: Index = 0
+        while count < path.size and path.words[count].end <= stretch.size:
+            tokens[1 + count] = path.words[count].end  # In ASCII, a cluster is a character.
+            count += 1
+        tokens[0] = count
     return 0

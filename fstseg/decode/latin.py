@@ -5,19 +5,18 @@
 A boundary falls on each side of whitespace, and no word's cost depends on what lies past it. So:
 
 - A run of letters between two spaces is a *plain token*, whatever the model.
-- Any other short *stretch* of ASCII between two spaces, such as `don't` or `(e.g.`, is cut the same
+- Any other *stretch* of ASCII between two spaces, such as `don't` or `(e.g.`, is cut the same
   way wherever it stands. It is searched once, and a memo keeps the cuts.
 
 Only the labels are in doubt, and `cut` does not ask for them.
 """
 
 import cython
-from cython.cimports.fstseg.decode.latin import MEMO_BITS, Slot, Stretch
-from cython.cimports.fstseg.decode.structs import Text, code_at
-from cython.cimports.fstseg.model.layout import Index, scramble
+from cython.cimports.fstseg.decode.latin import KEY_WORDS, MEMO_BITS, MEMO_WORDS, Stretch
+from cython.cimports.fstseg.decode.structs import Text, code_at, release, reserve
+from cython.cimports.fstseg.model.layout import Index, lanes, scramble
 from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
-from cython.cimports.libc.stdlib import calloc, free
-from cython.cimports.libc.string import memcmp, memcpy
+from cython.cimports.libc.string import memcpy, memset
 
 
 @cython.final
@@ -26,7 +25,8 @@ class Memo:
     """The cuts of recent stretches, under one model and one method."""
 
     def __dealloc__(self) -> None:
-        free(self.slots)
+        release(cython.address(self.slots))
+        release(cython.address(self.records))
 
     def cut(
         self,
@@ -49,58 +49,57 @@ class Memo:
                 ends[count] = start + stretch.size
                 count += stretch.size > 0
             else:
-                slot = _recall(self, cython.address(stretch))
-                if slot == cython.NULL:
+                tokens = _recall(self, cython.address(stretch))
+                if tokens == cython.NULL:
                     break
-                for k in range(8):  # A fixed number serves most stretches, and needs no branch.
-                    ends[count + k] = start + slot.ends[k]
-                for k in range(8, slot.count):
-                    ends[count + k] = start + slot.ends[k]
-                count += slot.count
+                for k in range(6):  # A fixed number serves most stretches, and needs no branch.
+                    ends[count + k] = start + tokens[1 + k]
+                for k in range(6, tokens[0]):
+                    ends[count + k] = start + tokens[1 + k]
+                count += tokens[0]
             ends[count] = start = start + stretch.size + 1  # The whitespace, if the text goes on.
             count += start <= codes.length
         return count
 
-    def slot_for(self, stretch: cython.pointer[cython.const[Stretch]]) -> cython.pointer[Slot]:
-        """Give a stretch its slot, with no tokens yet."""
-        if self.slots == cython.NULL:
-            self.slots = cython.cast(
-                cython.pointer[Slot], calloc(1 << MEMO_BITS, cython.sizeof(Slot))
-            )
-        if self.slots == cython.NULL:
-            with cython.gil:
-                raise MemoryError
-        slot = self.slots + _slot_number(stretch)
-        memcpy(slot.key, stretch.key, cython.sizeof(slot.key))
-        slot.count = 0
-        return slot
+    def add(self, stretch: cython.pointer[cython.const[Stretch]]) -> cython.pointer[uint8_t]:
+        """Make a record, and return the bytes for its tokens, which the caller fills in."""
+        slots = reserve(cython.address(self.slots), 1 << MEMO_BITS, 4)
+        records = reserve(cython.address(self.records), MEMO_WORDS + 2 * KEY_WORDS, 8)
+        if not 0 < self.records.size < MEMO_WORDS:
+            memset(slots, 0, 4 << MEMO_BITS)
+            memset(records, 0, 8)  # Empty slots point at this word, which no key begins with.
+            self.records.size = 1
+        words: Index = stretch.size // 8 + 1
+        record = cython.cast(cython.pointer[uint64_t], records) + self.records.size
+        cython.cast(cython.pointer[uint32_t], slots)[stretch.slot] = self.records.size
+        self.records.size += 2 * words
+        for k in range(words):
+            record[k] = stretch.key[k]
+        return cython.cast(cython.pointer[uint8_t], record + words)
 
 
-def stretch_at(text: cython.pointer[cython.const[Text]], start: Index) -> Stretch:
-    """The stretch that begins after a wall at `start`."""
-    stretch = cython.declare(Stretch)
-    _read_stretch(text, start, cython.address(stretch))
-    return stretch
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _slot_number(stretch: cython.pointer[cython.const[Stretch]]) -> Index:
-    key = stretch.key
-    return scramble(scramble(key[0] + 3 * key[2]) ^ (key[1] + 3 * key[3])) >> 64 - MEMO_BITS
+def read_stretch(
+    text: cython.pointer[cython.const[Text]], start: Index, stretch: cython.pointer[Stretch]
+) -> cython.void:
+    """Read the stretch that begins after a wall at `start`."""
+    _read_stretch(text, start, stretch)
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _recall(memo: Memo, stretch: cython.pointer[Stretch]) -> cython.pointer[Slot]:
-    if memo.slots == cython.NULL:
+def _recall(memo: Memo, stretch: cython.pointer[Stretch]) -> cython.pointer[uint8_t]:
+    """The tokens of the stretch's record, or NULL. No key is the beginning of another."""
+    if not memo.records.size:
         return cython.NULL
-    slot = memo.slots + _slot_number(stretch)
-    return cython.NULL if memcmp(slot.key, stretch.key, cython.sizeof(slot.key)) else slot
+    at = cython.cast(cython.pointer[uint32_t], memo.slots.data)[stretch.slot]
+    record = cython.cast(cython.pointer[uint64_t], memo.records.data) + at
+    words: Index = stretch.size // 8 + 1
+    for k in range(words):
+        if record[k] != stretch.key[k]:
+            return cython.NULL
+    return cython.cast(cython.pointer[uint8_t], record + words)
 
 
 @cython.cfunc
@@ -117,9 +116,9 @@ def _read_stretch(
     each: uint64_t = 0x0101_0101_0101_0101
     tops: uint64_t = 0x80 * each
     non_letters: uint64_t = 0
-    stretch.key[1] = stretch.key[2] = stretch.key[3] = 0
+    hashed: uint64_t = 0
     stretch.size = -1
-    for k in range(4):
+    for k in range(KEY_WORDS):
         eight = _eight_at(text, start + 8 * k)
         stops: uint64_t = (eight | eight + each | ~(eight + (0x80 - ord("!")) * each)) & tops
         before: uint64_t = (stops & -stops) - 1  # The bits below the first stop's top bit.
@@ -127,10 +126,12 @@ def _read_stretch(
         letters: uint64_t = lower + (0x80 - ord("a")) * each & ~(lower + (0x7F - ord("z")) * each)
         non_letters |= ~letters & tops & before
         stretch.key[k] = eight & before
+        hashed = scramble(hashed ^ eight & before)
         if stops:
             end: Index = start + 8 * k + ((before >> 7 & each) * each >> 56)
             if end == text.length or _is_lone_space(text, end):
                 stretch.size, stretch.is_plain = end - start, not non_letters
+                stretch.slot = hashed >> 64 - MEMO_BITS
             return
 
 
@@ -148,15 +149,26 @@ def _eight_at(text: cython.pointer[cython.const[Text]], at: Index) -> uint64_t:
         memcpy(cython.address(eight), cython.cast(cython.pointer[uint8_t], text.data) + first, 8)
     elif first >= 0 and text.width == 2:
         units = cython.cast(cython.pointer[uint16_t], text.data) + first
-        narrow = cython.declare(uint8_t[8])
-        for i in range(8):  # It is vectorized.
-            narrow[i] = 0xFF if units[i] > 0xFF else units[i]
-        memcpy(cython.address(eight), narrow, 8)
+        eight = _narrowed(units) | _narrowed(units + 4) << 32
     else:
         for i in range(min(text.length - at, 8)):
             eight |= cython.cast(uint64_t, min(code_at(text, at + i), 0xFF)) << 8 * i
         return eight
     return eight >> 8 * (at - first)
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _narrowed(units: cython.pointer[uint16_t]) -> uint64_t:
+    """Four characters of 16 bits as bytes. One that does not fit gets its byte's top bit set."""
+    low_bytes: uint64_t = 0x00FF_00FF_00FF_00FF
+    four = lanes(units)
+    too_wide: uint64_t = (four >> 8 & low_bytes) + low_bytes & ~low_bytes
+    four = four & low_bytes | too_wide >> 1
+    four |= four >> 8
+    return four & 0xFFFF | (four >> 32 & 0xFFFF) << 16
 
 
 @cython.cfunc

@@ -28,6 +28,7 @@ from cython.cimports.fstseg.model.layout import (
     DIGIT,
     FIRST_CLASS,
     FORCED,
+    GUESS,
     LETTER,
     LONGEST_GAP,
     LONGEST_MATCH,
@@ -178,13 +179,13 @@ def _launch_from_root(m: Matcher) -> cython.int:
         cython.pointer[WordWalk],
         reserve(cython.address(m.word_walks), 2 * m.window.size + 1, cython.sizeof(WordWalk)),
     )
-    count, root, splits_runs = m.word_walks.size, m.window.tables.root, m.splits_runs
+    count: Index = m.word_walks.size
+    root, splits_runs = m.window.tables.root, m.splits_runs
     this: cython.bint = _is_running(features[0])
     for i in range(m.window.size):
         following: cython.bint = _is_running(features[i + 1])
-        if (this | following) & (splits_runs | (gates[i] != CLOSED)):
-            walks[count] = WordWalk(i, i, root)
-            count += 1
+        walks[count] = WordWalk(i, i, root)
+        count += (this | following) & (splits_runs | (gates[i] != CLOSED))
         this = following
     m.word_walks.size = count
     return 0
@@ -266,7 +267,7 @@ def _launch_classes(m: Matcher, bank: Index) -> cython.int:
             cython.pointer[ClassWalk],
             reserve(cython.address(m.class_walks), count + 64, cython.sizeof(ClassWalk)),
         )
-        end, forced = at, 0
+        end, forced, first_walk = at, 0, count
         while pending:
             number = 64 * bank + lowest_bit(pending)
             pending &= pending - 1
@@ -283,9 +284,32 @@ def _launch_classes(m: Matcher, bank: Index) -> cython.int:
                     end, forced = reach, number
         if end > at and imposed_at(m.window, at + 1) != CLOSED:  # A user's word stays as it is.
             _fix_match(m.window, forced, at, end)
-            forced_end = end
+            forced_end, count = end, first_walk  # No soft match from here could be used.
+        elif m.window.shapes[at] == LETTER:
+            while count > first_walk and _walk_alone(m, walks[count - 1].label, at):
+                count -= 1
     m.class_walks.size = count
     return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=False)
+def _walk_alone(m: Matcher, label: uint32_t, start: Index) -> cython.bint:
+    """List a sure machine's matches at once, and say if it is one. A guess must wait its turn.
+
+    A walk through letters is long and misses no cache, so rounds would only slow it down.
+    """
+    if m.window.tables.machines[label - FIRST_CLASS].strength == GUESS:
+        return False
+    walk = start_walk(m.window.tables, label - FIRST_CLASS)
+    symbols, gates = m.window.symbols, m.window.gates
+    for at in range(start, min(start + LONGEST_MATCH, m.window.size)):
+        if not walk_on(cython.address(walk), symbols + at, 1):
+            break
+        if gates[at + 1] != CLOSED and walk.final != NEVER:
+            push_match(cython.address(m.matches), start, at + 1, label, walk.cost + walk.final)
+    return True
 
 
 @cython.cfunc

@@ -99,51 +99,70 @@ def ends_line(window: Window, at: Index) -> cython.bint:
 def _descend(
     run: cython.pointer[Run], at: Index, state: uint32_t, cost: Index, written: Index, depth: Index
 ) -> cython.void:
-    run.steps_left = -1 if depth > DEEPEST or written > LONGEST_FORM else run.steps_left - 1
-    if run.steps_left < 0:
-        return
-    node = run.nodes + state
-    if at == run.end and node.final != NEVER:
-        _keep(run, cost + node.final, written)
-    for i in range(node.first, node.named):
-        move = run.moves + i
+    """Try every path from a state. The last move for a symbol is followed without recursion."""
+    while True:
+        run.steps_left = -1 if depth > DEEPEST or written > LONGEST_FORM else run.steps_left - 1
         if run.steps_left < 0:
             return
-        if move.symbol >= AHEAD and at < run.end and not run.nodes[move.target].reads_on:
-            continue  # This spares a number its last conditions after each digit.
-        if move.symbol == NO_INPUT:
-            _take(run, move, at, at, cost, written, depth)
-        elif move.symbol >= AHEAD:
-            if _holds(run, move, at):
-                _descend(run, at, move.target, cost + move.cost, written, depth + 1)
-        elif at < run.end and _fits(run, move.symbol, at):
-            _take(run, move, at, at + 1, cost, written, depth)
-    if at < run.end:
-        for i in range(_find(run, node, run.symbols[at]), node[1].first):
-            if run.moves[i].symbol != run.symbols[at]:
-                break
-            _take(run, run.moves + i, at, at + 1, cost, written, depth)
+        node, depth = run.nodes + state, depth + 1
+        if at == run.end and node.final != NEVER:
+            _keep(run, cost + node.final, written)
+        for i in range(node.first, node.named):
+            move = run.moves + i
+            if run.steps_left < 0:
+                return
+            to = _place_after(run, move, at)
+            if to >= 0:
+                now_written = _emit(run, move, at, to, written)
+                _descend(run, to, move.target, cost + move.cost, now_written, depth)
+        if at == run.end:
+            return
+        move, stop = run.moves + _find(run, node, run.symbols[at]), run.moves + node[1].first
+        if move == stop or move.symbol != run.symbols[at]:
+            return
+        while move + 1 < stop and move[1].symbol == move.symbol:
+            now_written = _emit(run, move, at, at + 1, written)
+            _descend(run, at + 1, move.target, cost + move.cost, now_written, depth)
+            move += 1
+        written = _emit(run, move, at, at + 1, written)
+        at, state, cost = at + 1, move.target, cost + move.cost
 
 
 @cython.cfunc
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _take(
+def _place_after(
+    run: cython.pointer[Run], move: cython.pointer[cython.const[Move]], at: Index
+) -> Index:
+    """Where a move that names no symbol leads, or -1 if it cannot be taken."""
+    if move.symbol < AHEAD:
+        return at + 1 if at < run.end and _fits(run, move.symbol, at) else -1
+    if at < run.end and not run.nodes[move.target].reads_on:
+        return -1  # This spares a number its last conditions after each digit.
+    return at if move.symbol == NO_INPUT or _holds(run, move, at) else -1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _emit(
     run: cython.pointer[Run],
     move: cython.pointer[cython.const[Move]],
     at: Index,
     to: Index,
-    cost: Index,
     written: Index,
-    depth: Index,
-) -> cython.void:
+) -> Index:
+    """Write a move's output, if anyone wants it, and return how much is written then."""
+    if run.best == cython.NULL or AHEAD <= move.symbol <= NOT_BEHIND:
+        return written
     if move.output == COPY:
         for offset in range(run.offsets[at], run.offsets[to]):
             written = _write(run, written, code_at(run.text, offset))
     elif move.output:
         written = _write(run, written, move.output)
-    _descend(run, to, move.target, cost + move.cost, written, depth + 1)
+    return written
 
 
 @cython.cfunc

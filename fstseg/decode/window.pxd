@@ -6,12 +6,15 @@ from fstseg.model.layout cimport LETTER, Index, Symbol
 from fstseg.model.tables cimport Tables
 
 
+cdef enum:
+    BLOCK = 16              # A vectorized loop runs over whole blocks, and so needs no scalar end.
+
 cdef class Window:
     cdef Tables tables
     cdef Text text
     cdef Index size         # In clusters.
-    cdef Symbol* symbols    # With SPACE at -1 and in the BAND places from `size` on.
-    cdef Symbol* features   # Those of the symbols' records, from -1 to `size`,
+    cdef Symbol* symbols    # With SPACE at -1 and in the BLOCK places from `size` on.
+    cdef Symbol* features   # Those of the symbols' records, padded alike,
     cdef uint16_t* shapes   # and likewise their shapes.
     cdef Index* offsets     # Of each cluster in the text, and of the end.
     cdef uint8_t* gates     # Before each cluster, and at the end.
@@ -29,6 +32,9 @@ cdef class Window:
     cdef int impose_word(self, Index start, Index end) except -1 nogil
     cdef bint has_imposed_wall(self, Index start, Index end) noexcept nogil
 
+
+cdef inline Index in_blocks(Index size) noexcept nogil:
+    return (size + BLOCK - 1) & -BLOCK
 
 cdef inline uint8_t imposed_at(Window window, Index at) noexcept nogil:
     return (<uint8_t*> window.imposed.data)[at] if window.imposed.size else FREE

@@ -8,18 +8,19 @@ Later stages count in clusters, so no cut can fall inside one.
 from __future__ import annotations
 
 import cython
-from cython.cimports.fstseg.decode.latin import LONGEST_STRETCH, Memo, stretch_at
+from cython.cimports.fstseg.decode.latin import LONGEST_STRETCH, Memo, Stretch, read_stretch
 from cython.cimports.fstseg.decode.structs import (
     CLOSED,
     FREE,
     WALL,
+    Match,
     Text,
     code_at,
     push_match,
     release,
     reserve,
 )
-from cython.cimports.fstseg.decode.window import imposed_at
+from cython.cimports.fstseg.decode.window import BLOCK, imposed_at, in_blocks
 from cython.cimports.fstseg.model.layout import (
     BAND,
     DIGIT,
@@ -78,7 +79,7 @@ class Window:
         """
         self.text = text[0]
         _allocate(self, min(text.length - start, ROOM))
-        room = min(text.length - start, ROOM) + 2
+        room = min(text.length - start, ROOM) + BLOCK + 1
         self.features = 1 + cython.cast(
             cython.pointer[Symbol], reserve(cython.address(self.feature_store), 2 * room, 2)
         )
@@ -149,7 +150,7 @@ class Window:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _allocate(window: Window, clusters: Index) -> cython.int:
-    room = clusters + BAND + 2
+    room = clusters + BLOCK + 2
     window.symbols = 1 + cython.cast(
         cython.pointer[Symbol], reserve(cython.address(window.symbol_store), room, 2)
     )
@@ -165,11 +166,12 @@ def _allocate(window: Window, clusters: Index) -> cython.int:
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(check=False)
+@cython.exceptval(-1, check=False)
 def _read_clusters(
     window: Window, start: Index, constraints: cython.pointer[cython.const[uint8_t]]
-) -> cython.void:
-    """Fill in the symbols, features, shapes and offsets."""
+) -> cython.int:
+    """Fill in the symbols, features, shapes and offsets, and list the whitespace in `fixed`."""
+    window.fixed.size = window.imposed.size = 0
     symbols, features, shapes = window.symbols, window.features, window.shapes
     offsets, length = window.offsets, window.text.length
     size: Index = 0
@@ -193,12 +195,15 @@ def _read_clusters(
         else:
             symbols[size], offsets[size] = symbol, offset
             features[size], shapes[size] = character.feature, character.shape
+            if character.shape == SPACE:
+                push_match(cython.address(window.fixed), size, size + 1, SPACE_LABEL, 0)
             size += 1
         offset += 1
     window.size, offsets[size] = size, offset
-    (symbols - 1)[0] = (features - 1)[0] = (shapes - 1)[0] = features[size] = shapes[size] = SPACE
-    for i in range(size, size + BAND):
-        symbols[i] = SPACE
+    (symbols - 1)[0] = (features - 1)[0] = (shapes - 1)[0] = SPACE
+    for i in range(BLOCK):
+        (symbols + size)[i] = (features + size)[i] = (shapes + size)[i] = SPACE
+    return 0
 
 
 @cython.cfunc
@@ -215,11 +220,8 @@ def _symbol_of(tables: Tables, code: uint32_t) -> Symbol:
 @cython.exceptval(check=False)
 def _read_simple(window: Window, first: Index, offset: Index, most: Index) -> Index:
     """Read characters as long as each is a cluster and no whitespace, and return how many."""
-    symbols, features, shapes = (
-        window.symbols + first,
-        window.features + first,
-        window.shapes + first,
-    )
+    symbols, offsets = window.symbols + first, window.offsets + first
+    features, shapes = window.features + first, window.shapes + first
     text, characters = window.text, window.tables.characters
     count: Index = 0
     while count < most:
@@ -228,10 +230,8 @@ def _read_simple(window: Window, first: Index, offset: Index, most: Index) -> In
         if character.joining or character.shape == SPACE:
             break
         symbols[count], features[count], shapes[count] = symbol, character.feature, character.shape
+        offsets[count] = offset + count
         count += 1
-    offsets = window.offsets + first
-    for i in range(count):
-        offsets[i] = offset + i
     return count
 
 
@@ -254,8 +254,11 @@ def _ends_window(window: Window, size: Index, offset: Index) -> cython.bint:
     last: uint32_t = code_at(cython.address(window.text), offset - 1)
     after_space: cython.bint = window.shapes[size - 1] == SPACE
     may_stop: cython.bint = after_space and window.stops_at_latin
-    if may_stop and stretch_at(cython.address(window.text), offset).size > 1:
-        return True
+    if may_stop and code_at(cython.address(window.text), offset) <= ord("~"):
+        stretch = cython.declare(Stretch)
+        read_stretch(cython.address(window.text), offset, cython.address(stretch))
+        if stretch.size > 1:
+            return True
     if size < LONG_WINDOW:
         return size >= SHORT_WINDOW and last == ord("\n")
     return after_space or last == ord("。") or size >= LONGEST_WINDOW
@@ -283,21 +286,25 @@ def _raise_stops(window: Window) -> cython.void:
 def _set_gates(window: Window) -> cython.int:
     """Close the gates inside runs of digits or letters, and wall whitespace off."""
     shapes, gates, size = window.shapes, window.gates, window.size
-    window.fixed.size = window.imposed.size = 0
     symbols, stop = window.symbols, _symbol_of(window.tables, ord("．"))
     met: uint8_t = 0
-    for i in range(size):  # All in bytes and without a branch, so that it is vectorized.
+    for i in range(in_blocks(size)):  # All in bytes and without a branch, so that it is vectorized.
         shape, before = cython.cast(uint8_t, shapes[i]), cython.cast(uint8_t, shapes[i - 1])
         is_running: uint8_t = cython.cast(uint8_t, shape - DIGIT) <= LETTER - DIGIT
         gates[i] = is_running & (shape == before)  # CLOSED is 1, and FREE 0.
-        met |= is_running | (shape == SPACE) << 1 | (symbols[i] == stop) << 2
-    window.has_runs, has_space, has_stop = met & 1, met & 2, met & 4
-    if has_stop:
+        met |= is_running | (symbols[i] == stop) << 1
+    window.has_runs = met & 1
+    if met & 2:
         _raise_stops(window)
     gates[0] = gates[size] = WALL
-    for i in range(size if has_space else 0):
-        if shapes[i] == SPACE:
-            window.fix(i, i + 1, SPACE_LABEL)
+    spaces = cython.cast(cython.pointer[Match], window.fixed.data)
+    count: Index = 0
+    for i in range(window.fixed.size):
+        if shapes[spaces[i].start] == SPACE:  # Else a mark has made it text.
+            gates[spaces[i].start] = gates[spaces[i].end] = WALL
+            spaces[count] = spaces[i]
+            count += 1
+    window.fixed.size = count
     return 0
 
 
