@@ -129,7 +129,7 @@ def _take_known(path: Path) -> Index:
     path.size, words = size, reserve_words(path, size)
     for i in range(size):
         is_space: cython.bint = code_at(cython.address(text), offsets[i]) <= ord(" ")
-        words[i] = Word(i, i + 1, OPEN_LABEL + (SPACE_LABEL - OPEN_LABEL) * is_space)
+        words[i] = Word(i, i + 1, SPACE_LABEL if is_space else OPEN_LABEL)
     return offsets[size]
 
 

@@ -11,7 +11,7 @@ cdef class Matcher:
     cdef const Pair** pairs     # The pair that starts at each cluster, from -1.
     cdef Vector matches         # Of Match: listed words and sure matches before guesses.
     cdef Index rounds           # That the walks have made.
-    cdef Vector pair_store, starts, word_walks, class_walks
+    cdef Vector pair_store, starts, root_flags, word_walks, class_walks
 
     cdef int match(self, const uint64_t* enabled) except -1 nogil
     cdef int launch(self, const uint64_t* enabled) except -1 nogil

@@ -21,11 +21,10 @@ from cython.cimports.fstseg.decode.structs import (
     reserve_matches,
 )
 from cython.cimports.fstseg.decode.transducer import transduce
-from cython.cimports.fstseg.decode.window import Window, imposed_at
+from cython.cimports.fstseg.decode.window import Window, imposed_at, in_blocks, is_running
 from cython.cimports.fstseg.model.layout import (
     BAND,
     CUT_MARK,
-    DIGIT,
     FIRST_CLASS,
     FORCED,
     GUESS,
@@ -46,7 +45,7 @@ from cython.cimports.fstseg.model.layout import (
 )
 from cython.cimports.fstseg.model.lookup import bank_count, may_pass_run, start_walk, walk_on
 from cython.cimports.fstseg.model.parser import Marks, parse
-from cython.cimports.libc.stdint import int32_t, uint16_t, uint32_t, uint64_t
+from cython.cimports.libc.stdint import int32_t, uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memset
 
 # A walk began at `start`, has read a cluster each round, and stands at a base of the trie or of a
@@ -74,6 +73,7 @@ class Matcher:
         release(cython.address(self.word_walks))
         release(cython.address(self.class_walks))
         release(cython.address(self.starts))
+        release(cython.address(self.root_flags))
 
     def match(self, enabled: cython.pointer[cython.const[uint64_t]]) -> cython.int:
         self.launch(enabled)
@@ -174,29 +174,25 @@ def _launch_words(m: Matcher) -> cython.int:
 @cython.exceptval(-1, check=False)
 def _launch_from_root(m: Matcher) -> cython.int:
     """Begin a walk wherever a pair holds a digit or a letter, since pairs tell none apart."""
-    features, gates = m.window.features, m.window.gates
+    shapes, gates, size = m.window.shapes, m.window.gates, m.window.size
+    begins = cython.cast(
+        cython.pointer[uint8_t], reserve(cython.address(m.root_flags), in_blocks(size), 1)
+    )
+    shut: uint8_t = WALL + 1 if m.splits_runs else CLOSED  # The gate at which no word starts.
+    for i in range(in_blocks(size)):  # On its own, this loop is vectorized.
+        begins[i] = (is_running(shapes[i]) | is_running(shapes[i + 1])) & (gates[i] != shut)
     walks = cython.cast(
         cython.pointer[WordWalk],
-        reserve(cython.address(m.word_walks), 2 * m.window.size + 1, cython.sizeof(WordWalk)),
+        reserve(cython.address(m.word_walks), 2 * size + 1, cython.sizeof(WordWalk)),
     )
     count: Index = m.word_walks.size
-    root, splits_runs = m.window.tables.root, m.splits_runs
-    this: cython.bint = _is_running(features[0])
-    for i in range(m.window.size):
-        following: cython.bint = _is_running(features[i + 1])
-        walks[count] = WordWalk(i, i, root)
-        count += (this | following) & (splits_runs | (gates[i] != CLOSED))
-        this = following
+    for i in range(size):
+        walks[count].start = i
+        count += begins[i]
+    for k in range(m.word_walks.size, count):
+        walks[k].end, walks[k].base = walks[k].start, m.window.tables.root
     m.word_walks.size = count
     return 0
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _is_running(feature: uint32_t) -> cython.bint:
-    return (feature == DIGIT) | (feature == LETTER)
 
 
 @cython.cfunc

@@ -44,12 +44,14 @@ def _key(codes: cython.pointer[cython.const[Text]], start: Index, end: Index) ->
     if size > 7:
         return 0
     key: uint64_t = 0
-    first = cython.cast(cython.pointer[uint8_t], codes.data) + start * width
-    if start + 8 <= codes.length:
-        memcpy(cython.address(key), first, 8)
+    data, first = cython.cast(cython.pointer[uint8_t], codes.data), start * width
+    loaded = min(first, codes.length * width - 8)  # Near the text's end, its last eight bytes.
+    if loaded >= 0:
+        memcpy(cython.address(key), data + loaded, 8)
+        key >>= 8 * (first - loaded)
     else:
         for i in range(size):
-            key |= cython.cast(uint64_t, first[i]) << 8 * i
+            key |= cython.cast(uint64_t, data[first + i]) << 8 * i
     return (key << 64 - 8 * size) | width << 3 | size
 
 

@@ -218,7 +218,10 @@ def _sees(
     if not (0 <= cluster < run.size and reach and run.steps_left >= 0):
         return False
     symbol = run.symbols[cluster]
-    if run.characters[symbol].shape == SPACE:
+    shape = run.characters[symbol].shape
+    if not node.shapes >> shape & 1:
+        return False
+    if shape == SPACE:
         in_search: cython.bint = run.word_edges == cython.NULL
         if _has_line_end(run.text, run.offsets + cluster) or (in_search and direction < 0):
             return False

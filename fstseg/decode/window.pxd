@@ -2,7 +2,7 @@ from libc.stdint cimport uint8_t, uint16_t, uint32_t
 
 from fstseg.decode.latin cimport Memo
 from fstseg.decode.structs cimport CLOSED, FREE, Text, Vector
-from fstseg.model.layout cimport LETTER, Index, Symbol
+from fstseg.model.layout cimport DIGIT, LETTER, Index, Symbol
 from fstseg.model.tables cimport Tables
 
 
@@ -35,6 +35,10 @@ cdef class Window:
 
 cdef inline Index in_blocks(Index size) noexcept nogil:
     return (size + BLOCK - 1) & -BLOCK
+
+cdef inline uint8_t is_running(uint8_t shape) noexcept nogil:
+    """Whether it is that of a digit or a letter. In bytes, for vectorized loops."""
+    return <uint8_t> (shape - DIGIT) <= LETTER - DIGIT
 
 cdef inline uint8_t imposed_at(Window window, Index at) noexcept nogil:
     return (<uint8_t*> window.imposed.data)[at] if window.imposed.size else FREE

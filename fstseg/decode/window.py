@@ -20,10 +20,9 @@ from cython.cimports.fstseg.decode.structs import (
     release,
     reserve,
 )
-from cython.cimports.fstseg.decode.window import BLOCK, imposed_at, in_blocks
+from cython.cimports.fstseg.decode.window import BLOCK, imposed_at, in_blocks, is_running
 from cython.cimports.fstseg.model.layout import (
     BAND,
-    DIGIT,
     EMOJI,
     HAN,
     JOININGS,
@@ -290,9 +289,8 @@ def _set_gates(window: Window) -> cython.int:
     met: uint8_t = 0
     for i in range(in_blocks(size)):  # All in bytes and without a branch, so that it is vectorized.
         shape, before = cython.cast(uint8_t, shapes[i]), cython.cast(uint8_t, shapes[i - 1])
-        is_running: uint8_t = cython.cast(uint8_t, shape - DIGIT) <= LETTER - DIGIT
-        gates[i] = is_running & (shape == before)  # CLOSED is 1, and FREE 0.
-        met |= is_running | (symbols[i] == stop) << 1
+        gates[i] = is_running(shape) & (shape == before)  # CLOSED is 1, and FREE 0.
+        met |= is_running(shape) | (symbols[i] == stop) << 1
     window.has_runs = met & 1
     if met & 2:
         _raise_stops(window)

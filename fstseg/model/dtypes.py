@@ -30,7 +30,7 @@ PAIR = _record(key="<u4", costs="(3,2)u1", cost="<i2", onward="<u4")
 EDGE = _record(symbol="<u2", cost="<i2", label="<u4", base="<u4")
 STEP = _record(column="<u2", cost="<i2", final="<i2", followers="<u2", state="<u4")
 ENTRY = _record(token="<u4", surprisal="<i2", kind="<u2")
-NODE = _record(first="<u4", named="<u4", final="<i2", reads_on="<u2")
+NODE = _record(first="<u4", named="<u4", final="<i2", reads_on="u1", shapes="u1")
 MOVE = _record(symbol="<u2", cost="<i2", output="<u4", target="<u4")
 MACHINE = _record(
     start="<u4",

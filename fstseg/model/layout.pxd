@@ -103,7 +103,8 @@ cdef struct Entry:
 cdef struct Node:           # A state of a transducer. Its moves end where the next node's begin.
     uint32_t first, named   # Its first move, and the first of those that name a symbol.
     int16_t final
-    uint16_t reads_on       # Whether any path from here reads a symbol.
+    uint8_t reads_on        # Whether any path from here reads a symbol.
+    uint8_t shapes          # A bit for each shape that one of its moves may read.
 
 cdef struct Move:
     Symbol symbol

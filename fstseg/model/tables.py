@@ -45,7 +45,7 @@ from cython.cimports.fstseg.model.layout import (
 )
 from cython.cimports.libc.stdint import uint16_t, uint32_t
 
-LAYOUT = 11  # Raise it when a packed table changes: older files are then packed anew on load.
+LAYOUT = 12  # Raise it when a packed table changes: older files are then packed anew on load.
 
 BLOCK = cython.declare(cython.int, 256)
 

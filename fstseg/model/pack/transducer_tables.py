@@ -28,6 +28,8 @@ def pack_transducers(
     nodes["first"][1:] = np.bincount(sources, minlength=firsts[-1]).cumsum()
     nodes["named"] = nodes["first"] + np.bincount(sources[~named], minlength=len(nodes))
     nodes["final"][:-1] = np.concatenate([each.finals for each in transducers])
+    shapes = np.where(named, 1 << alphabet.shapes[moves["symbol"] * named].astype(int), 0xFF)
+    np.bitwise_or.at(nodes["shapes"], sources, shapes.astype(np.uint8))
     silent = (labels == 0) | np.isin(labels, CONDITIONS)
     newest, before, after = sources[~silent], sources[silent], moves["target"][silent]
     while len(newest):
