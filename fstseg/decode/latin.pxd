@@ -1,4 +1,4 @@
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport uint8_t, uint64_t
 
 from fstseg.decode.structs cimport Text, Vector
 from fstseg.model.layout cimport Index
@@ -17,7 +17,7 @@ cdef struct Stretch:
     uint64_t key[KEY_WORDS] # Its bytes and the whitespace after it, which a condition may see.
 
 cdef class Memo:
-    cdef Vector slots       # Of uint32_t: where in `records` the slot's stretch is.
+    cdef Vector slots       # Of uint16_t: where in `records` the slot's stretch is.
     cdef Vector records     # Of uint64_t: a key; then in bytes, the number of tokens and their ends.
 
     cdef Index cut(self, const Text* text, Index start, Index* ends, Index enough) noexcept nogil

@@ -63,15 +63,15 @@ class Memo:
 
     def add(self, stretch: cython.pointer[cython.const[Stretch]]) -> cython.pointer[uint8_t]:
         """Make a record, and return the bytes for its tokens, which the caller fills in."""
-        slots = reserve(cython.address(self.slots), 1 << MEMO_BITS, 4)
+        slots = reserve(cython.address(self.slots), 1 << MEMO_BITS, 2)
         records = reserve(cython.address(self.records), MEMO_WORDS + 2 * KEY_WORDS, 8)
         if not 0 < self.records.size < MEMO_WORDS:
-            memset(slots, 0, 4 << MEMO_BITS)
+            memset(slots, 0, 2 << MEMO_BITS)
             memset(records, 0, 8)  # Empty slots point at this word, which no key begins with.
             self.records.size = 1
         words: Index = stretch.size // 8 + 1
         record = cython.cast(cython.pointer[uint64_t], records) + self.records.size
-        cython.cast(cython.pointer[uint32_t], slots)[stretch.slot] = self.records.size
+        cython.cast(cython.pointer[uint16_t], slots)[stretch.slot] = self.records.size
         self.records.size += 2 * words
         for k in range(words):
             record[k] = stretch.key[k]
@@ -93,7 +93,7 @@ def _recall(memo: Memo, stretch: cython.pointer[Stretch]) -> cython.pointer[uint
     """The tokens of the stretch's record, or NULL. No key is the beginning of another."""
     if not memo.records.size:
         return cython.NULL
-    at = cython.cast(cython.pointer[uint32_t], memo.slots.data)[stretch.slot]
+    at = cython.cast(cython.pointer[uint16_t], memo.slots.data)[stretch.slot]
     record = cython.cast(cython.pointer[uint64_t], memo.records.data) + at
     words: Index = stretch.size // 8 + 1
     for k in range(words):

@@ -256,7 +256,7 @@ def _ends_window(window: Window, size: Index, offset: Index) -> cython.bint:
     if may_stop and code_at(cython.address(window.text), offset) <= ord("~"):
         stretch = cython.declare(Stretch)
         read_stretch(cython.address(window.text), offset, cython.address(stretch))
-        if stretch.size > 1:
+        if stretch.size > 0:
             return True
     if size < LONG_WINDOW:
         return size >= SHORT_WINDOW and last == ord("\n")
