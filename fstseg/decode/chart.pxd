@@ -1,4 +1,4 @@
-from libc.stdint cimport int16_t, int32_t, int64_t, uint8_t, uint32_t
+from libc.stdint cimport int16_t, int32_t, int64_t, uint32_t
 
 from fstseg.decode.matcher cimport Matcher
 from fstseg.decode.settings cimport Settings
@@ -17,9 +17,9 @@ cdef struct Entered:        # A word that has been put in the chart.
     Index sibling           # The next that starts at the same place, or -1.
 
 cdef struct Place:          # A cluster, and the gap before it.
-    Spelling context        # What the cluster costs at each place in a word,
-    int16_t unused
-    Spelling spelling       # and what an open word pays besides.
+    Spelling context        # What the cluster costs at each place in a word.
+    int16_t has_rival       # From Viterbi: whether another word from here may be within the beam.
+    Spelling spelling       # What an open word pays besides the context.
     int16_t alone
     int16_t one, two        # The lexicon's words of one and two clusters from here, or NEVER.
     int32_t first_entered   # The head of the list of those that start here, or -1.
@@ -28,7 +28,6 @@ cdef struct Place:          # A cluster, and the gap before it.
     int64_t open_to_end     # At most that of going on from here inside an open word.
     int32_t best_length     # Of the first word of that path, or UNSOLVED.
     uint32_t best_label     # Its label, or SHORT_LABEL.
-    uint8_t has_rival       # Whether another word from here may be within the beam.
 
 cdef enum:  # Stands for `short_label` of a word that was never entered. Few words are asked theirs.
     SHORT_LABEL = 1 << 24
@@ -75,6 +74,9 @@ cdef inline uint32_t short_label(Chart chart, Index start, Index end) noexcept n
     if end == start + 1:
         return chart.window.tables.singles[chart.window.symbols[start]]
     return chart.window.tables.pair_labels[chart.matcher.pairs[start] - chart.window.tables.pairs]
+
+cdef inline uint32_t own_label(Chart chart, Index start, Index end, uint32_t label) noexcept nogil:
+    return short_label(chart, start, end) if label == SHORT_LABEL else label
 
 cdef inline int64_t listed_or(int64_t listed, int64_t spelled) noexcept nogil:
     """A listed word keeps the open word off its span. Branch-free, since either is likely."""

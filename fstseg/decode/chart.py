@@ -9,6 +9,7 @@ clusters. Any other word is *entered* in a list at its start, and is then the on
 
 import cython
 from cython.cimports.fstseg.decode.chart import (
+    SHORT_LABEL,
     UNSOLVED,
     Choice,
     Entered,
@@ -19,6 +20,7 @@ from cython.cimports.fstseg.decode.chart import (
     is_possible,
     listed_or,
     no_path,
+    short_cost,
     short_label,
     weighted,
 )
@@ -48,7 +50,7 @@ from cython.cimports.fstseg.model.layout import (
     lanes,
     shape_context,
 )
-from cython.cimports.libc.stdint import int64_t, uint8_t, uint16_t, uint64_t
+from cython.cimports.libc.stdint import int64_t, uint8_t, uint16_t, uint32_t, uint64_t
 from cython.cimports.libc.string import memcpy, memset
 
 
@@ -81,14 +83,16 @@ class Chart:
         return _enter_fixed(self)
 
     def get(self, start: Index, end: Index) -> Choice:
-        """The word on a span."""
+        """The word on a span. One of the lexicon's may have SHORT_LABEL."""
         entered = _find(self, start, end)
         if entered != cython.NULL:
             return entered.word
         if end - start > BAND or _crosses_wall(self, start, end):
             return Choice(no_path(), end, OPEN_LABEL)
-        label = short_label(self, start, end) if end - start <= 2 else OPEN_LABEL
-        return Choice(implied_cost(self, self.places + start, end - start), end, label)
+        first, length = self.places + start, end - start
+        is_listed: cython.bint = length <= 2 and short_cost(first, length) != NEVER
+        label: uint32_t = SHORT_LABEL if is_listed else OPEN_LABEL
+        return Choice(implied_cost(self, first, length), end, label)
 
     def put(self, start: Index, word: Choice) -> cython.int:
         """Make this the only word on its span."""

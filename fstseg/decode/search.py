@@ -10,7 +10,7 @@ G adds `scale * (cost(word | history) - cost(word))`. Whitespace ends a sentence
 
 import cython
 from cython.cimports.fstseg.decode.arcs import Arc
-from cython.cimports.fstseg.decode.chart import SHORT_LABEL, Chart, choices_of, no_path, short_label
+from cython.cimports.fstseg.decode.chart import Chart, choices_of, no_path, own_label
 from cython.cimports.fstseg.decode.path import Path, Word, reserve_words
 from cython.cimports.fstseg.decode.structs import Vector, push, release, reserve
 from cython.cimports.fstseg.decode.viterbi import choose
@@ -269,9 +269,7 @@ def _history_after(chart: Chart, words: cython.pointer[Word], count: Index) -> u
 @cython.nogil
 @cython.exceptval(check=False)
 def _labelled(chart: Chart, word: Word) -> Word:
-    if word.label == SHORT_LABEL:
-        word.label = short_label(chart, word.start, word.end)
-    return word
+    return Word(word.start, word.end, own_label(chart, word.start, word.end, word.label))
 
 
 @cython.cfunc

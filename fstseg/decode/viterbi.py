@@ -17,7 +17,7 @@ from cython.cimports.fstseg.decode.chart import (
     implied_cost,
     listed_or,
     no_path,
-    short_label,
+    own_label,
 )
 from cython.cimports.fstseg.decode.structs import CLOSED, WALL, reserve
 from cython.cimports.fstseg.model.layout import BAND, NEVER, OPEN_LABEL, Index, bit
@@ -73,19 +73,20 @@ def repair(c: Chart) -> cython.int:
     has no new word, and its best word ends where the rise is `least`, then no other word has gained
     on that one. So the place keeps it, and rises by `least` too. It may have lost its rival.
     """
-    size, gates, beam = c.window.size, c.window.gates, _beam_of(c)
-    rises = cython.cast(cython.pointer[int64_t], reserve(cython.address(c.rises), size + 1, 8))
+    at, gates, beam = c.window.size, c.window.gates, _beam_of(c)
+    rises = cython.cast(cython.pointer[int64_t], reserve(cython.address(c.rises), at + 1, 8))
     least: int64_t = 0
-    least_at = size  # The last place that may have risen by no more,
+    least_at = at  # The last place that may have risen by no more,
     next_least = no_path()  # and the least rise since then.
-    rises[size] = 0
-    for at in range(size - 1, -1, -1):
+    rises[at] = 0
+    while at:
+        kept = _keep_words(c.places, rises, at, least)
+        if kept < at:
+            least_at, next_least = kept, no_path()
+        if not kept:
+            break
+        at = kept - 1
         place = c.places + at
-        if place.best_length != UNSOLVED and rises[at + place.best_length] == least:
-            place.to_end += least
-            place.open_to_end += least
-            rises[at], least_at, next_least = least, at, no_path()
-            continue
         before = place.to_end
         if gates[at] != CLOSED:
             _settle(c, at, beam)
@@ -97,14 +98,28 @@ def repair(c: Chart) -> cython.int:
     return 0
 
 
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _keep_words(
+    places: cython.pointer[Place], rises: cython.pointer[int64_t], end: Index, least: int64_t
+) -> Index:
+    """Raise the places before `end` as long as they keep their words, and return the first."""
+    place, rise = places + end - 1, rises + end - 1
+    while rise >= rises and place.best_length != UNSOLVED and rise[place.best_length] == least:
+        place.to_end, place.open_to_end = place.to_end + least, place.open_to_end + least
+        rise[0], place, rise = least, place - 1, rise - 1
+    return rise + 1 - rises
+
+
 def choose(c: Chart, start: Index, limit: int64_t) -> Index:
     """Put in `choices`, shortest first, the words whose best path costs up to `limit`."""
     count = _list_choices(c, start, limit, no_path())
     choices = choices_of(c)
     for i in range(count):  # An insertion sort, of two or three.
         new = choices[i]
-        if new.label == SHORT_LABEL:
-            new.label = short_label(c, start, new.end)
+        new.label = own_label(c, start, new.end, new.label)
         while i and choices[i - 1].end > new.end:
             choices[i], i = choices[i - 1], i - 1
         choices[i] = new

@@ -71,7 +71,9 @@ def listed_label(
         pair = tables.pairs + slot
         if pair.key != key:
             return OPEN_LABEL
-        edge, read = Edge(0, pair.cost, tables.pair_labels[slot], base_of(pair)), 2
+        if size == 2:
+            return tables.pair_labels[slot] if pair.cost != NEVER else OPEN_LABEL
+        edge.base, read = base_of(pair), 2
     for i in range(read, size):
         edge = tables.edges[edge.base + symbols[i]]
         if edge.symbol != symbols[i]:

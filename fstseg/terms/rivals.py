@@ -18,6 +18,7 @@ from cython.cimports.fstseg.decode.chart import (
     entered_at,
     is_possible,
     no_path,
+    own_label,
 )
 from cython.cimports.fstseg.decode.path import Path, Word
 from cython.cimports.fstseg.decode.structs import Vector, push, reserve
@@ -222,6 +223,7 @@ def _listed_from(chart: Chart, start: Index, limit: Index, rarest: int64_t) -> u
     if start + 2 > limit or is_in_run(chart.window, start):
         return 0
     word, number = chart.get(start, start + 2), chart.places[start].first_entered
+    word.label = own_label(chart, start, word.end, word.label)
     while True:  # The pair, and then each entered word.
         if (
             start + 1 < word.end <= limit
@@ -315,4 +317,4 @@ def _append(
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _label_at(chart: Chart, start: Index, end: Index) -> Index:
-    return chart.get(start, end).label
+    return own_label(chart, start, end, chart.get(start, end).label)

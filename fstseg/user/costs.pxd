@@ -13,4 +13,5 @@ cdef struct Occurrence:     # Of an entry in a window. A worker has them by star
 cdef enum:  # Obstacles.
     NO_OBSTACLE, IMPOSED_WALL, CLOSED_GATE, LISTED_WORD, AMOUNT
 
+cdef int find_holders(Worker worker) except -1 nogil
 cdef bint weigh_occurrences(Worker worker, Trie trie) except -1 nogil

@@ -65,31 +65,10 @@ ALONE = cython.declare(int64_t, 256)  # The whole bonus of one character that th
 ACROSS = cython.declare(int64_t, 768)  # If it would take an end of a listed word.
 SHORTEST_ACROSS = cython.declare(Index, 3)  # Shorter entries meet the model's words by chance.
 LONGEST_AMOUNT = cython.declare(Index, 4)  # How many words before an entry an amount may begin.
-ALL_MACHINES = cython.declare(uint64_t, 0xFFFF_FFFF_FFFF_FFFF)
+ALL_MACHINES = cython.declare(uint32_t, 0xFFFF_FFFF)
 
 
-def weigh_occurrences(worker: Worker, trie: Trie) -> cython.bint:
-    """Change the chart's words for the worker's occurrences, and say whether any has changed."""
-    found = cython.cast(cython.pointer[Occurrence], worker.user_matches.data)
-    last: Index = worker.user_matches.size
-    if _remove(worker.chart, found, last):
-        solve(worker.chart)
-        worker.search.find_path(worker.path, True)
-    _find_holders(worker)
-    leftmost: Index = worker.window.size  # The start of the first word that has changed.
-    while last:  # From the right, so that every word inside an entry is weighed before it.
-        first: Index = last - 1
-        while first and found[first - 1].start == found[first].start:
-            first -= 1
-        leftmost = _weigh_from(worker, trie, found + first, last - first, leftmost)
-        last = first
-    return leftmost < worker.window.size
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=False)
-def _find_holders(worker: Worker) -> cython.int:
+def find_holders(worker: Worker) -> cython.int:
     """For each cluster, note the number of the word of the path that holds it."""
     size, store = worker.window.size + 4, cython.address(worker.holders)
     holders = cython.cast(cython.pointer[int32_t], reserve(store, size, cython.sizeof(int32_t)))
@@ -101,6 +80,27 @@ def _find_holders(worker: Worker) -> cython.int:
         for at in range(start + 4, end):
             holders[at] = i
     return 0
+
+
+def weigh_occurrences(worker: Worker, trie: Trie) -> cython.bint:
+    """Change the chart's words for the worker's occurrences, and say whether any has changed.
+
+    The worker's holders must be those of its path.
+    """
+    found = cython.cast(cython.pointer[Occurrence], worker.user_matches.data)
+    last: Index = worker.user_matches.size
+    if _remove(worker.chart, found, last):
+        solve(worker.chart)
+        worker.search.find_path(worker.path, True)
+        find_holders(worker)
+    leftmost: Index = worker.window.size  # The start of the first word that has changed.
+    while last:  # From the right, so that every word inside an entry is weighed before it.
+        first: Index = last - 1
+        while first and found[first - 1].start == found[first].start:
+            first -= 1
+        leftmost = _weigh_from(worker, trie, found + first, last - first, leftmost)
+        last = first
+    return leftmost < worker.window.size
 
 
 @cython.cfunc
@@ -314,12 +314,20 @@ def _breaks_amount(path: Path, entry: Occurrence, left: Index, right: Index) -> 
 def _may_break_amount(
     path: Path, entry: Occurrence, first: Index, left: Index, right: Index
 ) -> cython.bint:
-    """A quick test, with only the machines that could read across an edge of the entry."""
+    """A quick test, with only the machines that have every symbol up to an edge, and one more."""
     symbols, readers = path.window.symbols, cython.address(path.window.tables.amounts_with[0])
-    crossing: uint64_t = readers[(symbols - 1)[entry.start]] & readers[symbols[entry.start]]
-    crossing |= readers[symbols[entry.end - 1]] & readers[symbols[entry.end]]
-    for i in range(first, right + 1 if crossing else 0):
-        if _amount_from(path.window.tables, path, i, crossing << 32 | crossing) >= left:
+    past_start, past_end = readers[symbols[entry.start]], readers[symbols[entry.end]]
+    before_start, before_end = readers[(symbols - 1)[entry.start]], readers[symbols[entry.end - 1]]
+    if not (before_start & past_start | before_end & past_end):
+        return False
+    machines: uint32_t = past_end
+    at: Index = entry.end
+    for i in range(right, first - 1, -1):
+        while at > path.words[i].start:
+            machines |= past_start if at == entry.start else 0
+            at -= 1
+            machines &= readers[symbols[at]]
+        if machines and _amount_from(path.window.tables, path, i, machines) >= left:
             return True
     return False
 
@@ -327,16 +335,17 @@ def _may_break_amount(
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _amount_from(tables: Tables, path: Path, first: Index, machines: uint64_t) -> Index:
+def _amount_from(tables: Tables, path: Path, first: Index, machines: uint32_t) -> Index:
     """The last word of the longest amount that begins with a word of the path, or -1.
 
-    `machines` has a bit for those of each bank that are to be tried.
+    `machines` has a bit for each that is to be tried, modulo 32.
     """
     symbols, words = path.window.symbols, path.words
     opening = symbols + words[first].start
+    tried: uint64_t = cython.cast(uint64_t, machines) << 32 | machines
     last: Index = -1
     for bank in range(bank_count(tables)):
-        pending: uint64_t = tables.amounts[bank] & machines
+        pending: uint64_t = tables.amounts[bank] & tried
         if pending:
             pending &= may_start(tables, bank, opening)
         if pending:

@@ -12,5 +12,6 @@ cdef enum:
 cdef Index untouched_end(Trie trie, const Text* text, Index start) noexcept nogil
 cdef int prepare(Trie trie, Worker worker) except -1 nogil
 cdef bint may_have_firm(Trie trie, Worker worker) except -1 nogil
-cdef int find_all(Trie trie, Worker worker) except -1 nogil
-cdef int find_changing(Trie trie, Worker worker) except -1 nogil
+cdef Index seek_all(Trie trie, Worker worker) except -1 nogil
+cdef Index seek_changing(Trie trie, Worker worker) except -1 nogil
+cdef int look_up(Trie trie, Worker worker, Index count) except -1 nogil

@@ -91,15 +91,16 @@ def may_have_firm(trie: Trie, worker: Worker) -> cython.bint:
     return trie.has_firm and _find_starts(trie, _scan(worker), FIRM) > 0
 
 
-def find_all(trie: Trie, worker: Worker) -> cython.int:
+def seek_all(trie: Trie, worker: Worker) -> Index:
+    """Pick the spans that may be entries, begin to fetch their edges, and count them."""
     scan = _scan(worker)
     memset(scan.short, ONE * trie.has_singles | TWO, scan.size)
     memset(scan.is_inside, False, scan.size + PADDING)
-    return _look_up(trie, scan, worker, _find_starts(trie, scan, ANY))
+    return _fetch_edges(trie, scan, _find_spans(trie, scan, _find_starts(trie, scan, ANY)))
 
 
-def find_changing(trie: Trie, worker: Worker) -> cython.int:
-    """Find only the entries that could change the model's path.
+def seek_changing(trie: Trie, worker: Worker) -> Index:
+    """The same for only those entries that could change the model's path.
 
     No entry can that lies within a listed word of that path. Nor can one of two characters that
     takes a piece of such a word, or one of one character that the chart has from the lexicon.
@@ -113,7 +114,21 @@ def find_changing(trie: Trie, worker: Worker) -> cython.int:
     for at in range(scan.size):
         scan.starts[count] = at
         count += (scan.short[at] != 0) | may_hold(bloom, scan.keys[at], scan.codes[at + 2])
-    return _look_up(trie, scan, worker, count)
+    return _fetch_edges(trie, scan, _find_spans(trie, scan, count))
+
+
+def look_up(trie: Trie, worker: Worker, count: Index) -> cython.int:
+    """List the occurrences at the spans that were picked."""
+    scan = _scan(worker)
+    for i in range(count):
+        at, length = scan.spans[i].at, scan.spans[i].length
+        codes = scan.codes + at
+        branch = branch_of(trie.shards, _spelled(codes, length - 1), codes[length - 1])
+        _add(worker, branch, at, length)
+        while branch.followers & follower_bit(codes[length]):
+            branch, length = branch_of(trie.shards, target_of(branch), codes[length]), length + 1
+            _add(worker, branch, at, length)
+    return 0
 
 
 @cython.cfunc
@@ -229,34 +244,24 @@ def _find_spans(trie: Trie, scan: Scan, starts: Index) -> Index:
         spans += (scan.short[at] & TWO != 0) & may_hold(bloom, scan.keys[at], ENDS)
         spans[0] = Span(at, 3)
         spans += ~(inside[1] & inside[2]) & may_hold(bloom, three, tail_of(ENDS, ENDS))
-        spans[0] = Span(at, 4)  # Longer entries are found by walking on from there.
         may_end = may_hold(bloom, three, tail_of(codes[3], ENDS))
         may_go_on = may_hold(bloom, three, tail_of(codes[3], codes[4]))
+        spans[0] = Span(at, 4)  # Longer entries are found by walking on from there.
         spans += ~(inside[1] & inside[2] & inside[3]) & may_end | may_go_on
     return spans - scan.spans
 
 
 @cython.cfunc
 @cython.nogil
-@cython.exceptval(-1, check=False)
-def _look_up(trie: Trie, scan: Scan, worker: Worker, starts: Index) -> cython.int:
-    """List the occurrences at so many of the scan's starts."""
-    count = _find_spans(trie, scan, starts)
+@cython.exceptval(check=False)
+def _fetch_edges(trie: Trie, scan: Scan, count: Index) -> Index:
     for i in range(count):
         codes, last = scan.codes + scan.spans[i].at, scan.spans[i].length - 1
         hashed = hash_of(_spelled(codes, last), codes[last])
         home = home_in(trie.shards + shard_of(hashed), hashed)
         prefetch(home)
         prefetch(home + 2)  # Probing often runs into the next cache line.
-    for i in range(count):
-        at, length = scan.spans[i].at, scan.spans[i].length
-        codes = scan.codes + at
-        branch = branch_of(trie.shards, _spelled(codes, length - 1), codes[length - 1])
-        _add(worker, branch, at, length)
-        while branch.followers & follower_bit(codes[length]):
-            branch, length = branch_of(trie.shards, target_of(branch), codes[length]), length + 1
-            _add(worker, branch, at, length)
-    return 0
+    return count
 
 
 @cython.cfunc

@@ -24,13 +24,15 @@ from cython.cimports.fstseg.user.costs import (
     LISTED_WORD,
     NO_OBSTACLE,
     Occurrence,
+    find_holders,
     weigh_occurrences,
 )
 from cython.cimports.fstseg.user.finding import (
-    find_all,
-    find_changing,
+    look_up,
     may_have_firm,
     prepare,
+    seek_all,
+    seek_changing,
     untouched_end,
 )
 from cython.cimports.fstseg.user.trie import (
@@ -100,7 +102,7 @@ class UserWords(Overlay):
         worker.user_matches.size = 0
         prepare(self.trie, worker)
         if may_have_firm(self.trie, worker):
-            find_all(self.trie, worker)
+            look_up(self.trie, worker, seek_all(self.trie, worker))
             _impose_marked(worker.window, _occurrences(worker), worker.user_matches.size)
             _impose_splits(self.trie, worker.window, _occurrences(worker), worker.user_matches.size)
         return worker.user_matches.size > 0
@@ -109,11 +111,14 @@ class UserWords(Overlay):
     @cython.nogil
     @cython.exceptval(-1, check=False)
     def reweigh(self, worker: Worker, labelled: cython.bint) -> cython.bint:
-        if labelled and not worker.user_matches.size:
-            find_all(self.trie, worker)
-        elif not worker.user_matches.size:
-            find_changing(self.trie, worker)
-        return worker.user_matches.size and weigh_occurrences(worker, self.trie)
+        spans: Index = 0
+        if not worker.user_matches.size:  # Else `constrain` has found them all.
+            spans = seek_all(self.trie, worker) if labelled else seek_changing(self.trie, worker)
+            if not spans:
+                return False
+        find_holders(worker)  # Meanwhile the edges arrive.
+        look_up(self.trie, worker, spans)
+        return weigh_occurrences(worker, self.trie)
 
 
 @cython.cfunc
