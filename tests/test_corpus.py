@@ -273,3 +273,8 @@ def test_any_file_gives_sound_sentences_or_a_clear_error(save, opening, rows):
             assert all(0 <= start < end <= len(text) for start, end, _ in spans)
     except InputError as error:
         assert error.path == path
+
+
+def test_byte_order_mark_that_was_tagged_as_a_word_is_dropped(tmp_path):
+    (tmp_path / "tagged.txt").write_text("我/PRP 买/VV\n\ufeff/RB 他/PRP 来/VV\n", "utf-8")
+    assert list(read_corpus(tmp_path / "tagged.txt")) == [["我", "买"], ["他", "来"]]

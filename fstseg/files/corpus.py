@@ -42,6 +42,7 @@ _COMMENT = re.compile(
     r"|(?i:word|token|词语?|单词)\s+(?i:pos|tag|label|词性|标签)\s*$",  # The columns' titles.
     re.ASCII,
 )
+_INNER_BOM = re.compile(rf"\A{BOM}+(?:/[A-Z]+ )?")  # With a tag, if a tagger took it for a word.
 _MARK_IN_WORD = re.compile(r"[/／|\\_#:,(]\w|\w[/／|]")
 
 # A word and its label, less the brackets around a phrase and the pinyin of 报道{dao4}.
@@ -165,7 +166,7 @@ def read_names(path: StrPath, encoding: str | None = None) -> Iterator[NamedSent
 def _peek(lines: Iterable[str]) -> tuple[list[str], Iterator[Line]]:
     """The first lines with any text, and all the lines, numbered."""
     # Files that were joined end to end have byte order marks inside.
-    numbered = enumerate((line.lstrip(BOM) for line in lines), start=1)
+    numbered = enumerate((_INNER_BOM.sub("", line) for line in lines), start=1)
     opening = list(islice(numbered, _OPENING_LINES))
     return [line for _, line in opening if line.strip()], chain(opening, numbered)
 
