@@ -269,3 +269,16 @@ def test_any_file_gives_sound_entries_with_or_without_the_short_cut(read, text):
         assert word and word == word.strip()
         assert count is None or count >= 0
         assert not pieces or (all(pieces) and "".join(pieces) == word)
+
+
+@pytest.mark.parametrize("head", ["", "# Rime\n---\nname: mine\nsort: by_weight\n...\n\n"])
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+def test_rime_dictionary_gives_its_words_and_no_tag_or_removal(read, head, end):
+    rows = "云感裤\tyun gan ku\t0\n嗯\tn\t50\n雷军\tlei jun\n唔该\tm4 goi1\t5%\n"
+    words = ["云感裤", "嗯", "雷军", "唔该"]
+    assert read((head + rows).replace("\n", end)) == [Entry(word) for word in words]
+
+
+def test_headed_table_with_readings_keeps_its_counts(read):
+    text = "词语\t拼音\t词频\n云感裤\tyun gan ku\t7\n雷军\tlei jun\t9\n"
+    assert read(text) == [Entry("云感裤", 7), Entry("雷军", 9)]

@@ -25,6 +25,8 @@ _TYPED_LISTS = (
     (_RUN_ON.fullmatch, 1, "the words are in a row; give each a line, and quote any with commas"),
     (_COUNT_AFTER_COLON.fullmatch, 2, "each count follows a colon; put a space there instead"),
 )
+_RIME_HEADER = re.compile(r"(?ms)^---\s*$.*?^name:.*?^\.\.\.[^\S\n]*$")
+_READING = re.compile(r"[^\t]+\t[a-z]+\d?(?: [a-z]+\d?)+(?:\t.*)?")  # 云计算, a tab, yun ji suan.
 _HEADER_WITHIN = 20  # Lines; those above a header are titles.
 _HEADINGS = re.compile(
     r"(?i)(?P<word>(?:word|term|token|entry|phrase|keyword)s?"
@@ -70,6 +72,8 @@ def find_sheet(path: StrPath, opening: list[str]) -> Sheet | None:
     named_csv = ".csv" in str(path).lower()[-8:]
     hint = re.fullmatch(r'"?sep=([^"\s]|\t)"?', "".join(opening[:1]))  # Excel's.
     lines = [line for line in opening if line.strip() and not COMMENT.match(line)]
+    if rime := _rime_sheet(opening, lines):
+        return rime
     lines = lines if named_csv else [_INSIDE_WORD.sub("", line) for line in lines]
     by_use = sorted("\t,;，；|", key=lambda mark: -sum(mark in line for line in lines))
     for mark in hint[1] if hint else by_use:
@@ -88,6 +92,16 @@ def find_sheet(path: StrPath, opening: list[str]) -> Sheet | None:
         if len(lines) >= fewest and all(map(fits, lines)):
             raise InputError(name_of(path), None, problem)
     return None
+
+
+def _rime_sheet(opening: list[str], lines: list[str]) -> Sheet | None:
+    """An input method's dictionary. Its readings are no tags, and a weight of 0 removes nothing."""
+    words_only = "word", None, None
+    if header := _RIME_HEADER.search(text := "\n".join(opening)):
+        return Sheet("\t", text.count("\n", 0, header.end()) + 1, words_only)
+    has_readings = sum(map(bool, map(_READING.fullmatch, lines))) * 2 > len(lines)
+    is_headed = any(any(_roles(line.split("\t")[1:])) for line in lines[:_HEADER_WITHIN])
+    return Sheet("\t", 0, words_only) if has_readings and not is_headed else None
 
 
 def _row(line: str, separator: str) -> list[str]:
