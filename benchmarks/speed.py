@@ -19,7 +19,8 @@ Job = Callable[[Sequence[str]], object]
 
 ROUNDS = 15
 SAMPLE = 400_000
-DICTIONARIES = {"THUOCL's IT words": "thuocl/IT.txt.xz", "jieba's dictionary": "jieba.txt.xz"}
+JIEBA = "open/lexicon/jieba.txt.xz"
+IT_WORDS = "open/lexicon/thuocl/IT.txt.xz"
 STANDARDS = ("coarse", "fine", "ud", "pku", "msr", "as", "cityu")
 
 
@@ -78,12 +79,14 @@ def other_texts(data: Path) -> dict[str, list[str]]:
     pairs = [line.split("\t") for line in read_lines(data / "open/parallel/tatoeba_en_zh.tsv.xz")]
     manuals = read_lines(data / "open/raw/technical.txt.xz")
     titles = opening(read_lines(data / "open/raw/titles.txt.xz"))
+    modules = sorted(Path(platform.__file__).parent.glob("[a-z]*.py"))
     return {
         "PKU test": common.unspaced(common.corpus(data / common.TEST_SETS["PKU"])),
         "Queries of 2 to 6 characters": [title[: 2 + i % 5] for i, title in enumerate(titles)],
         "English": opening(english for english, *_ in pairs),
         "English with its translation": opening(" ".join(pair[:2]) for pair in pairs),
         "English with code: Python's help": opening("".join(topics.values()).splitlines()),
+        "Python source": opening(line for path in modules for line in read_lines(path)),
         "Lines of manuals, over half ASCII": opening(
             line for line in manuals if 2 * sum(map(str.isascii, line)) > len(line)
         ),
@@ -98,6 +101,12 @@ def by_genre(data: Path) -> Iterator[list[str]]:
     yield ["Mean of the genres", "", "", f"{mean(float(row[-1]) for row in rows):.2f}"]
     for name, lines in other_texts(data).items():
         yield compare(name, fresh_cut, each(rjieba.cut), lines)
+
+
+def with_dictionary(data: Path) -> Iterator[list[str]]:
+    plain, knowing = fstseg.Segmenter(), fstseg.Segmenter(user_dict=data / JIEBA)
+    for name, lines in (genres(data) | other_texts(data)).items():
+        yield compare(name, each(knowing.cut), each(plain.cut), lines)
 
 
 def by_call(news: list[str]) -> Iterator[list[str]]:
@@ -120,8 +129,7 @@ def by_feature(data: Path, news: list[str]) -> Iterator[list[str]]:
     plain = each(segmenter.cut)
     variants = {f"`standard={name!r}`": fstseg.Segmenter(standard=name) for name in STANDARDS}
     variants |= {f"`method={name!r}`": fstseg.Segmenter(method=name) for name in METHODS[1:]}
-    for name, path in DICTIONARIES.items():
-        variants[name] = fstseg.Segmenter(user_dict=data / "open/lexicon" / path)
+    variants["THUOCL's IT words"] = fstseg.Segmenter(user_dict=data / IT_WORDS)
     for name, variant in variants.items():
         yield compare(name, each(variant.cut), plain, news)
 
@@ -149,6 +157,8 @@ def main() -> None:
     news = opening(read_lines(data / "open/raw/news.txt.xz"))
     print(f"{processor()}; Python {platform.python_version()}")
     common.print_table(["`cut`, a call per line", "MB/s", "rjieba", "Ratio"], by_genre(data))
+    header = ["With jieba's dictionary", "MB/s", "Plain `cut`", "Ratio"]
+    common.print_table(header, with_dictionary(data))
     common.print_table(["On news", "MB/s", "rjieba", "Ratio"], by_call(news))
     common.print_table(["On news", "MB/s", "Plain `cut`", "Ratio"], by_feature(data, news))
 
