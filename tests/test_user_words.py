@@ -294,7 +294,9 @@ def test_cut_skips_only_entries_that_could_not_change_the_words(text, data):
     assert segmenter.cut(text) == [token.text for token in segmenter.tokenize(text)]
 
 
-@given(st.lists(st.sampled_from(["New", "york", "C", "中文", *"  \n+.3"]), min_size=1), st.data())
+@given(
+    st.lists(st.sampled_from(["New", "york", "C", "kg", "年来", *"  \n+.3"]), min_size=1), st.data()
+)
 def test_english_is_searched_wherever_an_entry_occurs(pieces, data):
     text = "".join(pieces)
     segmenter = knowing_pieces_of(text, data)
@@ -324,3 +326,18 @@ def test_large_dictionary_can_be_changed_apart_from_its_copy(tmp_path):
 
 def test_only_a_real_mention_keeps_a_word_from_its_sign():
     assert knowing("网@").cut("这个网@我一下")[1] == "网@"
+
+
+@pytest.mark.parametrize(
+    ("word", "first", "second"),
+    [
+        ("年来", "in 5", "年来"),
+        ("kg装", "净重10", "kg装"),
+        *(("New York", "hi", "a " * words + "New York is big") for words in range(8188, 8193)),
+    ],
+    ids=lambda text: text[:10],
+)
+def test_an_entry_fares_alike_whatever_line_comes_before(word, first, second):
+    segmenter, text = knowing(word), f"{first}\n{second}"
+    apart = [*segmenter.cut(first), "\n", *segmenter.cut(second)]
+    assert segmenter.cut(text) == [token.text for token in segmenter.tokenize(text)] == apart

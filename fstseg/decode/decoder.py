@@ -109,7 +109,7 @@ def _find_path(worker: Worker, labelled: cython.bint, keeps_all: cython.bint) ->
 def _find_boundaries(
     worker: Worker, text: cython.pointer[cython.const[Text]], start: Index
 ) -> Index:
-    """Search with the model alone, and spare the tokens that `latin` knows."""
+    """Use the model alone, and skip the search for the tokens that `latin` knows."""
     may_know: cython.bint = code_at(text, start) <= ord("~")
     if may_know and worker.window.read_known(text, start, worker.memo) > start:
         return _take_known(worker.path)

@@ -12,7 +12,7 @@ Only the labels are in doubt, and `cut` does not ask for them.
 """
 
 import cython
-from cython.cimports.fstseg.decode.latin import KEY_WORDS, MEMO_BITS, MEMO_WORDS, Stretch
+from cython.cimports.fstseg.decode.latin import KEY_CELLS, MEMO_BITS, MEMO_CELLS, Stretch
 from cython.cimports.fstseg.decode.structs import Text, code_at, release, reserve
 from cython.cimports.fstseg.model.layout import Index, lanes, scramble
 from cython.cimports.libc.stdint import uint8_t, uint16_t, uint32_t, uint64_t
@@ -64,18 +64,18 @@ class Memo:
     def add(self, stretch: cython.pointer[cython.const[Stretch]]) -> cython.pointer[uint8_t]:
         """Make a record, and return the bytes for its tokens, which the caller fills in."""
         slots = reserve(cython.address(self.slots), 1 << MEMO_BITS, 2)
-        records = reserve(cython.address(self.records), MEMO_WORDS + 2 * KEY_WORDS, 8)
-        if not 0 < self.records.size < MEMO_WORDS:
+        records = reserve(cython.address(self.records), MEMO_CELLS + 2 * KEY_CELLS, 8)
+        if not 0 < self.records.size < MEMO_CELLS:
             memset(slots, 0, 2 << MEMO_BITS)
-            memset(records, 0, 8)  # Empty slots point at this word, which no key begins with.
+            memset(records, 0, 8)  # Empty slots point at this cell, which no key begins with.
             self.records.size = 1
-        words: Index = stretch.size // 8 + 1
+        cells: Index = stretch.size // 8 + 1
         record = cython.cast(cython.pointer[uint64_t], records) + self.records.size
         cython.cast(cython.pointer[uint16_t], slots)[stretch.slot] = self.records.size
-        self.records.size += 2 * words
-        for k in range(words):
+        self.records.size += 2 * cells
+        for k in range(cells):
             record[k] = stretch.key[k]
-        return cython.cast(cython.pointer[uint8_t], record + words)
+        return cython.cast(cython.pointer[uint8_t], record + cells)
 
 
 def read_stretch(
@@ -95,11 +95,11 @@ def _recall(memo: Memo, stretch: cython.pointer[Stretch]) -> cython.pointer[uint
         return cython.NULL
     at = cython.cast(cython.pointer[uint16_t], memo.slots.data)[stretch.slot]
     record = cython.cast(cython.pointer[uint64_t], memo.records.data) + at
-    words: Index = stretch.size // 8 + 1
-    for k in range(words):
+    cells: Index = stretch.size // 8 + 1
+    for k in range(cells):
         if record[k] != stretch.key[k]:
             return cython.NULL
-    return cython.cast(cython.pointer[uint8_t], record + words)
+    return cython.cast(cython.pointer[uint8_t], record + cells)
 
 
 @cython.cfunc
@@ -118,7 +118,7 @@ def _read_stretch(
     non_letters: uint64_t = 0
     hashed: uint64_t = 0
     stretch.size = -1
-    for k in range(KEY_WORDS):
+    for k in range(KEY_CELLS):
         eight = _eight_at(text, start + 8 * k)
         stops: uint64_t = (eight | eight + each | ~(eight + (0x80 - ord("!")) * each)) & tops
         before: uint64_t = (stops & -stops) - 1  # The bits below the first stop's top bit.

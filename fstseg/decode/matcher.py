@@ -178,7 +178,7 @@ def _launch_from_root(m: Matcher) -> cython.int:
     begins = cython.cast(
         cython.pointer[uint8_t], reserve(cython.address(m.root_flags), in_blocks(size), 1)
     )
-    shut: uint8_t = WALL + 1 if m.splits_runs else CLOSED  # The gate at which no word starts.
+    shut: uint8_t = WALL + 1 if m.splits_runs else CLOSED  # It stops a start. WALL + 1 is no gate.
     for i in range(in_blocks(size)):  # On its own, this loop is vectorized.
         begins[i] = (is_running(shapes[i]) | is_running(shapes[i + 1])) & (gates[i] != shut)
     walks = cython.cast(
@@ -292,7 +292,7 @@ def _launch_classes(m: Matcher, bank: Index) -> cython.int:
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _walk_alone(m: Matcher, label: uint32_t, start: Index) -> cython.bint:
-    """List a sure machine's matches at once, and say if it is one. A guess must wait its turn.
+    """If the machine is sure, list its matches now and return True. Guesses must come later.
 
     A walk through letters is long and misses no cache, so rounds would only slow it down.
     """

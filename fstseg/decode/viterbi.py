@@ -25,7 +25,10 @@ from cython.cimports.libc.stdint import int64_t, uint64_t
 
 
 def solve(c: Chart) -> cython.int:
-    """At most places the best word has one cluster or two, and a bound rules out longer ones."""
+    """Give each place its best word, and the cost of the best path from there.
+
+    At most places that word has one cluster or two, and a bound rules out the longer ones.
+    """
     gates, place = c.window.gates, c.places + c.window.size
     open_one: int64_t = c.settings.open_word.lengths[0]
     open_two: int64_t = c.settings.open_word.lengths[1]
@@ -67,7 +70,7 @@ def solve(c: Chart) -> cython.int:
 
 
 def repair(c: Chart) -> cython.int:
-    """Solve again after words have been put, with a full step only where it could tell.
+    """Solve again after words have been put, with a full step only where the best may change.
 
     Let `least` be the least rise in `to_end` among the places that one word can reach. If a place
     has no new word, and its best word ends where the rise is `least`, then no other word has gained

@@ -43,13 +43,14 @@ from fstseg.errors import FstsegError
 
 # A longer text is read in windows. They end at a line end if one comes soon, which changes no
 # result; else at whitespace or a full stop; and only as a last resort between any two clusters.
+# The last two limits count from the start of the line, so that earlier lines do not move them.
 SHORT_WINDOW = cython.declare(Index, 1 << 9)
 LONG_WINDOW = cython.declare(Index, 1 << 14)
 LONGEST_WINDOW = cython.declare(Index, 1 << 18)
 OPENS_WORD = cython.declare(uint8_t, WALL | 4)  # Among constraints, the wall before a word.
 LONGEST_SPAN = 1 << 16  # Of a word that a caller requires. A window never ends inside one.
 GATES = FREE, CLOSED, WALL, OPENS_WORD
-ROOM = cython.declare(Index, LONGEST_WINDOW + LONGEST_SPAN)
+ROOM = cython.declare(Index, SHORT_WINDOW + LONGEST_WINDOW + LONGEST_SPAN)
 
 
 @cython.final
@@ -175,6 +176,7 @@ def _read_clusters(
     offsets, length = window.offsets, window.text.length
     size: Index = 0
     state: Index = 0  # Of the automaton that finds clusters.
+    line_start: Index = 0
     offset = start
     while offset < length:
         if state == 0 and (size == 0 or shapes[size - 1] != SPACE):
@@ -182,14 +184,15 @@ def _read_clusters(
             size, offset = size + count, offset + count
             if offset == length:
                 break
-        symbol = _symbol_of(window.tables, code_at(cython.address(window.text), offset))
+        code = code_at(cython.address(window.text), offset)
+        symbol = _symbol_of(window.tables, code)
         character = window.tables.characters + symbol
         step = window.tables.clusters[state * JOININGS + character.joining]
         state = step.state
         gate = constraints[offset] if constraints else FREE
         if step.joins and size and not gate & WALL:
             _join(window, size - 1, character.shape, step.makes_emoji)
-        elif size and gate != CLOSED and _ends_window(window, size, offset):
+        elif size and gate != CLOSED and _ends_window(window, size, size - line_start, offset):
             break
         else:
             symbols[size], offsets[size] = symbol, offset
@@ -197,6 +200,8 @@ def _read_clusters(
             if character.shape == SPACE:
                 push_match(cython.address(window.fixed), size, size + 1, SPACE_LABEL, 0)
             size += 1
+        if code == ord("\n") and size < SHORT_WINDOW:
+            line_start = size
         offset += 1
     window.size, offsets[size] = size, offset
     (symbols - 1)[0] = (features - 1)[0] = (shapes - 1)[0] = SPACE
@@ -249,7 +254,7 @@ def _join(window: Window, at: Index, shape: Index, makes_emoji: cython.bint) -> 
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _ends_window(window: Window, size: Index, offset: Index) -> cython.bint:
+def _ends_window(window: Window, size: Index, in_line: Index, offset: Index) -> cython.bint:
     last: uint32_t = code_at(cython.address(window.text), offset - 1)
     after_space: cython.bint = window.shapes[size - 1] == SPACE
     may_stop: cython.bint = after_space and window.stops_at_latin
@@ -258,9 +263,9 @@ def _ends_window(window: Window, size: Index, offset: Index) -> cython.bint:
         read_stretch(cython.address(window.text), offset, cython.address(stretch))
         if stretch.size > 0:
             return True
-    if size < LONG_WINDOW:
+    if in_line < LONG_WINDOW:
         return size >= SHORT_WINDOW and last == ord("\n")
-    return after_space or last == ord("。") or size >= LONGEST_WINDOW
+    return after_space or last == ord("。") or in_line >= LONGEST_WINDOW
 
 
 @cython.cfunc

@@ -18,4 +18,4 @@ cdef class Worker:
     cdef Index untouched_end    # Up to this offset of the text, the overlay has no say.
     cdef Vector user_matches    # An overlay keeps its matches here while a window is searched,
     cdef Vector holders         # and for each cluster, which word of the model's path holds it.
-    cdef Vector scratch         # Of bytes, for any one stage while it runs.
+    cdef Vector scratch         # Of bytes, for one stage. An overlay has it for a whole search.

@@ -21,7 +21,7 @@ cdef class Tables:
     cdef const Edge* edges
     cdef const Entry* entries
     cdef const Machine* machines
-    cdef uint64_t amounts[BANKS]    # A bit for each machine that finds entities other than names.
+    cdef uint64_t amounts[BANKS]    # A bit for each machine whose matches user words must not break.
     cdef uint32_t[::1] amounts_with # By symbol: those of them that can read it, modulo 32.
     cdef const Filter* filters
     cdef const RunFilter* run_filters

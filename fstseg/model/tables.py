@@ -158,7 +158,8 @@ def _open_classes(t: Tables) -> None:
         machine = cython.address(t.machines[i])
         _require(max(machine.start, machine.parse) <= last_state, "machines")
         _require(machine.columns + t.symbol_count <= t.column_count, "machines")
-        is_closed = machine.strength == FORCED and not machine.has_cuts  # Gates guard its matches.
+        # Where the search fixes a match as one token, the gates already keep user words out.
+        is_closed = machine.strength == FORCED and not machine.has_cuts
         if machine.entity and t.entries[FIRST_CLASS + i].kind > ORGANIZATION_KIND and not is_closed:
             _add_amount(t, i)
     for i in range(count):

@@ -16,6 +16,7 @@ import cython
 from cython.cimports.fstseg.decode.chart import Chart, Choice, is_possible, no_path
 from cython.cimports.fstseg.decode.path import Path, Word
 from cython.cimports.fstseg.decode.structs import CLOSED, WALL, reserve
+from cython.cimports.fstseg.decode.transducer import ends_line
 from cython.cimports.fstseg.decode.viterbi import solve
 from cython.cimports.fstseg.decode.window import imposed_at, is_divisible
 from cython.cimports.fstseg.decode.worker import Worker
@@ -27,6 +28,7 @@ from cython.cimports.fstseg.model.layout import (
     NEVER,
     OPEN_LABEL,
     ORGANIZATION_KIND,
+    SPACE_LABEL,
     USER_LABEL,
     Index,
     lowest_bit,
@@ -338,7 +340,7 @@ def _may_break_amount(
 def _amount_from(tables: Tables, path: Path, first: Index, machines: uint32_t) -> Index:
     """The last word of the longest amount that begins with a word of the path, or -1.
 
-    `machines` has a bit for each that is to be tried, modulo 32.
+    It stays within its line. `machines` has a bit for each that is to be tried, modulo 32.
     """
     symbols, words = path.window.symbols, path.words
     opening = symbols + words[first].start
@@ -357,6 +359,8 @@ def _amount_from(tables: Tables, path: Path, first: Index, machines: uint32_t) -
             for i in range(first, min(path.size, first + LONGEST_MATCH)):
                 size = words[i].end - words[i].start
                 if not walk_on(cython.address(walk), symbols + words[i].start, size):
+                    break
+                if words[i].label == SPACE_LABEL and ends_line(path.window, words[i].start):
                     break
                 if walk.final != NEVER:
                     last = max(last, i)

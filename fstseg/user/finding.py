@@ -4,6 +4,8 @@
 
 A look-up in a large trie is a cache miss. So the Bloom filter first picks the starts, then the
 lengths at each start, and the few edges that are left are fetched together.
+
+For each window, `prepare` comes first, then `seek_all` or `seek_changing`, and then `look_up`.
 """
 
 import cython
@@ -137,7 +139,8 @@ def look_up(trie: Trie, worker: Worker, count: Index) -> cython.int:
 def _scan(worker: Worker) -> Scan:
     size = worker.window.offsets[worker.window.size] - worker.window.offsets[0]
     room = size + PADDING
-    memory = reserve(cython.address(worker.scratch), room * (4 * cython.sizeof(Span) + 14), 1)
+    each = 4 * cython.sizeof(Span) + 3 * cython.sizeof(uint32_t) + 2 * cython.sizeof(uint8_t)
+    memory = reserve(cython.address(worker.scratch), room * each, 1)
     spans = cython.cast(cython.pointer[Span], memory)
     starts = cython.cast(cython.pointer[int32_t], spans + 4 * room)
     codes = cython.cast(cython.pointer[uint32_t], starts + room)
@@ -167,7 +170,7 @@ def _key_of_three(scan: Scan, at: Index) -> uint32_t:
 @cython.nogil
 @cython.exceptval(check=False)
 def _find_starts(trie: Trie, scan: Scan, fact: uint32_t) -> Index:
-    """List the places where ANY entry, or a FIRM one, may start, without a branch."""
+    """List the places where ANY entry, or a FIRM one, may start."""
     bloom, has_singles = trie.alphabet.filter, trie.has_singles
     count: Index = 0
     for at in range(scan.size):
@@ -185,7 +188,8 @@ def _find_starts(trie: Trie, scan: Scan, fact: uint32_t) -> Index:
 def _read_path(scan: Scan, chart: Chart, path: Path, has_singles: cython.bint) -> Index:
     """Note the listed words, and list the starts outside those of several clusters.
 
-    SHORT_LABEL is left on listed words alone. Their own labels would cost a cache miss each.
+    The path's unlisted short words get OPEN_LABEL. Listed ones keep SHORT_LABEL, since their own
+    labels would cost a cache miss each.
     """
     offsets, first = path.window.offsets, path.window.offsets[0]
     words, places = path.words, chart.places  # In locals, since a byte store might change them.

@@ -116,7 +116,7 @@ class UserWords(Overlay):
             spans = seek_all(self.trie, worker) if labelled else seek_changing(self.trie, worker)
             if not spans:
                 return False
-        find_holders(worker)  # Meanwhile the edges arrive.
+        find_holders(worker)  # It runs while the prefetches of the edges complete.
         look_up(self.trie, worker, spans)
         return weigh_occurrences(worker, self.trie)
 
