@@ -30,8 +30,7 @@ from cython.cimports.libc.string import memcpy
 Cached = cython.struct(key=uint64_t, word=cython.pointer[PyObject])
 cache = cython.declare(Cached[65536])  # Indexed by the top 16 bits of a hash.
 misses = cython.declare(cython.uint, 0)
-FEWEST_FETCHED = cython.declare(Index, 8)  # Fewer words are made sooner than they are fetched.
-HIGH_BYTES = cython.declare(uint64_t, 0xFF00_FF00_FF00_FF00)
+FEWEST_FETCHED = cython.declare(Index, 10)  # Fewer Chinese words are made sooner than fetched.
 
 
 @cython.cfunc
@@ -62,6 +61,23 @@ def _slot(key: uint64_t) -> cython.pointer[Cached]:
     return cython.address(cache[scramble(key) >> 48])
 
 
+@cython.cfunc
+@cython.inline
+def _new_word(
+    text: str, codes: cython.pointer[cython.const[Text]], start: Index, end: Index
+) -> object:
+    """A slice of the text. Most words are known at a glance to be stored in 16 bits."""
+    if codes.width != 2 or code_at(codes, start) <= 0xFF:
+        return PyUnicode_Substring(text, start, end)
+    word = PyUnicode_New(end - start, 0xFFFF)
+    units = cython.cast(cython.pointer[uint16_t], PyUnicode_DATA(word))
+    given = cython.cast(cython.pointer[uint16_t], codes.data)
+    units[0], units[end - start - 1] = given[start], given[end - 1]
+    if end - start > 2:
+        memcpy(units, given + start, 2 * (end - start))
+    return word
+
+
 def word_of(
     text: str, codes: cython.pointer[cython.const[Text]], start: Index, end: Index
 ) -> object:
@@ -70,13 +86,7 @@ def word_of(
     slot = _slot(key)
     if key and slot.key == key:
         return cython.cast(object, slot.word)
-    if codes.width == 2 and key & HIGH_BYTES:  # Then it is known to be stored in 16 bits.
-        word = PyUnicode_New(end - start, 0xFFFF)
-        units = cython.cast(cython.pointer[uint16_t], PyUnicode_DATA(word))
-        for i in range(end - start):
-            units[i] = code_at(codes, start + i)
-    else:
-        word = PyUnicode_Substring(text, start, end)
+    word = _new_word(text, codes, start, end)
     misses += 1
     if key and (misses % 16 == 0 or slot.word == cython.NULL):
         Py_INCREF(word)
@@ -88,9 +98,9 @@ def word_of(
 def words_of(text: str, ends: cython.pointer[cython.const[Index]], count: Index) -> list:
     """The words that end at these offsets. Each starts where the one before it ends."""
     codes, words = text_of(text), PyList_New(count)
-    if count < FEWEST_FETCHED:
+    if count < FEWEST_FETCHED and codes.width > 1:
         for i in range(count):
-            word = PyUnicode_Substring(text, ends[i - 1] if i else 0, ends[i])
+            word = _new_word(text, cython.address(codes), ends[i - 1] if i else 0, ends[i])
             Py_INCREF(word)
             PyList_SET_ITEM(words, i, word)
         return words
