@@ -22,7 +22,8 @@ cdef class Tables:
     cdef const Entry* entries
     cdef const Machine* machines
     cdef uint64_t amounts[BANKS]    # A bit for each machine whose matches user words must not break.
-    cdef uint32_t[::1] amounts_with # By symbol: those of them that can read it, modulo 32.
+    cdef uint32_t* amounts_with     # By symbol: those of them that can read it, modulo 32.
+    cdef bytearray amounts_store
     cdef const Filter* filters
     cdef const RunFilter* run_filters
     cdef const uint16_t* columns

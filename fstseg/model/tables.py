@@ -153,7 +153,10 @@ def _open_classes(t: Tables) -> None:
         last_column = max(last_column, t.columns[i])
     last_state = count - last_column - 1
     _require(t.machine_count <= FIRST_WORD - FIRST_CLASS, "machines")
-    t.amounts_with = memoryview(bytearray(4 * t.symbol_count)).cast("I")
+    t.amounts_store = bytearray(4 * t.symbol_count)
+    t.amounts_with = cython.cast(
+        cython.pointer[uint32_t], cython.cast(cython.p_char, t.amounts_store)
+    )
     for i in range(t.machine_count):
         machine = cython.address(t.machines[i])
         _require(max(machine.start, machine.parse) <= last_state, "machines")
@@ -169,7 +172,7 @@ def _open_classes(t: Tables) -> None:
 @cython.cfunc
 def _add_amount(t: Tables, machine: Index) -> None:
     t.amounts[machine // 64] |= bit(machine % 64)
-    columns, masks = t.columns + t.machines[machine].columns, cython.address(t.amounts_with[0])
+    columns, masks = t.columns + t.machines[machine].columns, t.amounts_with
     own: uint32_t = bit(machine % 32)
     for symbol in range(t.symbol_count):
         masks[symbol] |= own if columns[symbol] else 0

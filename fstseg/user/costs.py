@@ -317,7 +317,7 @@ def _may_break_amount(
     path: Path, entry: Occurrence, first: Index, left: Index, right: Index
 ) -> cython.bint:
     """A quick test, with only the machines that have every symbol up to an edge, and one more."""
-    symbols, readers = path.window.symbols, cython.address(path.window.tables.amounts_with[0])
+    symbols, readers = path.window.symbols, path.window.tables.amounts_with
     past_start, past_end = readers[symbols[entry.start]], readers[symbols[entry.end]]
     before_start, before_end = readers[(symbols - 1)[entry.start]], readers[symbols[entry.end - 1]]
     if not (before_start & past_start | before_end & past_end):

@@ -19,6 +19,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 import cython
+from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
 from cython.cimports.fstseg.decode.structs import text_of
 from cython.cimports.fstseg.model.layout import Index, bit
 from cython.cimports.fstseg.user.trie import (
@@ -73,8 +74,7 @@ class Alphabet:
         if self.changes == cython.NULL:
             raise MemoryError
         self.filter_store = table_memory(cython.sizeof(Filter))
-        view: uint8_t[::1] = self.filter_store
-        self.filter = cython.cast(cython.pointer[Filter], cython.address(view[0]))
+        self.filter = cython.cast(cython.pointer[Filter], _address_of(self.filter_store))
         for i in range(4 << PATTERN_BITS):  # One bit in each quarter of a pattern.
             self.filter.patterns[i // 4] |= bit(i % 4 * 16 + (hash_of(i, 0) >> 60))
         for code, folded in folding:
@@ -275,8 +275,13 @@ def _move(trie: Trie, number: Index, capacity: uint32_t) -> cython.int:
 
 @cython.cfunc
 def _adopt(trie: Trie, number: Index, store: Any) -> cython.int:
-    view: uint8_t[::1] = store
-    trie.shards[number].slots = cython.cast(cython.pointer[Branch], cython.address(view[0]))
-    trie.shards[number].capacity = len(view) // cython.sizeof(Branch)
+    trie.shards[number].slots = cython.cast(cython.pointer[Branch], _address_of(store))
+    trie.shards[number].capacity = len(store) // cython.sizeof(Branch)
     trie.stores[number], trie.owned[number] = store, True
     return 0
+
+
+@cython.cfunc
+def _address_of(store: Any) -> cython.p_void:
+    """It holds while the store lives. A typed memoryview would double the size of this module."""
+    return PyMemoryView_GET_BUFFER(memoryview(store)).buf
