@@ -26,14 +26,14 @@ cdef struct Place:          # A cluster, and the gap before it.
     # Viterbi fills in the rest.
     int64_t to_end          # The cost of the best path from here.
     int64_t open_to_end     # At most that of going on from here inside an open word.
-    int32_t best_length     # Of the first word of that path, or UNSOLVED.
+    int32_t best_length     # Of the first word of that path.
     uint32_t best_label     # Its label, or SHORT_LABEL.
 
 cdef enum:  # Stands for `short_label` of a word that was never entered. Few words are asked theirs.
     SHORT_LABEL = 1 << 24
 
-cdef enum:
-    UNSOLVED = 0            # A word has been put here since Viterbi passed.
+cdef enum:  # As `has_rival`: a word has been put there since Viterbi passed.
+    UNSOLVED = -1
 
 cdef class Chart:
     cdef Window window

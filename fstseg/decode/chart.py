@@ -104,7 +104,7 @@ class Chart:
             entered.sibling = self.places[start].first_entered
             self.places[start].first_entered = self.entered.size - 1
         entered.word, self.longest = word, max(self.longest, word.end - start)
-        self.places[start].best_length = UNSOLVED
+        self.places[start].has_rival = UNSOLVED
         return 0
 
 

@@ -110,7 +110,7 @@ def _keep_words(
 ) -> Index:
     """Raise the places before `end` as long as they keep their words, and return the first."""
     place, rise = places + end - 1, rises + end - 1
-    while rise >= rises and place.best_length != UNSOLVED and rise[place.best_length] == least:
+    while rise >= rises and place.has_rival != UNSOLVED and rise[place.best_length] == least:
         place.to_end, place.open_to_end = place.to_end + least, place.open_to_end + least
         rise[0], place, rise = least, place - 1, rise - 1
     return rise + 1 - rises

@@ -205,8 +205,9 @@ def _read_clusters(
         offset += 1
     window.size, offsets[size] = size, offset
     (symbols - 1)[0] = (features - 1)[0] = (shapes - 1)[0] = SPACE
-    for i in range(BLOCK):
-        (symbols + size)[i] = (features + size)[i] = (shapes + size)[i] = SPACE
+    memset(symbols + size, SPACE, 2 * BLOCK)  # SPACE is 0.
+    memset(features + size, SPACE, 2 * BLOCK)
+    memset(shapes + size, SPACE, 2 * BLOCK)
     return 0
 
 

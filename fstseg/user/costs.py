@@ -95,14 +95,14 @@ def weigh_occurrences(worker: Worker, trie: Trie) -> cython.bint:
         solve(worker.chart)
         worker.search.find_path(worker.path, True)
         find_holders(worker)
-    leftmost: Index = worker.window.size  # The start of the first word that has changed.
+    first_end: Index = worker.window.size + 1  # The least end of the words that have changed.
     while last:  # From the right, so that every word inside an entry is weighed before it.
         first: Index = last - 1
         while first and found[first - 1].start == found[first].start:
             first -= 1
-        leftmost = _weigh_from(worker, trie, found + first, last - first, leftmost)
+        first_end = _weigh_from(worker, trie, found + first, last - first, first_end)
         last = first
-    return leftmost < worker.window.size
+    return first_end <= worker.window.size
 
 
 @cython.cfunc
@@ -122,9 +122,9 @@ def _remove(chart: Chart, found: cython.pointer[Occurrence], count: Index) -> cy
 @cython.nogil
 @cython.exceptval(-1, check=False)
 def _weigh_from(
-    worker: Worker, trie: Trie, found: cython.pointer[Occurrence], count: Index, leftmost: Index
+    worker: Worker, trie: Trie, found: cython.pointer[Occurrence], count: Index, first_end: Index
 ) -> Index:
-    """Enter occurrences that start together, shortest first. Return `leftmost` as it is then."""
+    """Enter occurrences that start together, shortest first. Return `first_end` as it is then."""
     start, holders = found[0].start, cython.cast(cython.pointer[int32_t], worker.holders.data)
     inside = cython.declare(int64_t[257])  # By length, up to LONGEST_WORD: the cheapest way there.
     inside[0] = 0
@@ -132,7 +132,7 @@ def _weigh_from(
     for i in range(count):
         end, length = found[i].end, found[i].end - start
         if found[i].role == SPLIT:
-            leftmost, reached = _weigh_pieces(worker, trie, start, end, leftmost), 0
+            first_end, reached = _weigh_pieces(worker, trie, start, end, first_end), 0
         if found[i].role != UNMARKED:
             continue
         left, right = holders[start], holders[end - 1]
@@ -141,7 +141,7 @@ def _weigh_from(
             continue
         cost = _listed_cost(worker, found[i], left == right)
         if not is_possible(cost):
-            cost = _cost_on_best_path(worker.chart, start, end) if end <= leftmost else no_path()
+            cost = _cost_on_best_path(worker.chart, start, end) if end < first_end else no_path()
             while reached < length and not is_possible(cost):
                 reached += 1
                 inside[reached] = _cheapest_to(worker.chart, inside, start, reached)
@@ -149,8 +149,8 @@ def _weigh_from(
             cost -= _bonus(worker.path, found[i], left, right)
         if is_possible(cost):
             worker.chart.put(start, Choice(cost, end, USER_LABEL))
-            leftmost, reached = min(leftmost, start), min(reached, length - 1)
-    return leftmost
+            first_end, reached = min(first_end, end), min(reached, length - 1)
+    return first_end
 
 
 @cython.cfunc
@@ -201,16 +201,16 @@ def _listed_label(path: Path, entry: Occurrence) -> uint32_t:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(-1, check=False)
-def _weigh_pieces(worker: Worker, trie: Trie, start: Index, end: Index, leftmost: Index) -> Index:
+def _weigh_pieces(worker: Worker, trie: Trie, start: Index, end: Index, first_end: Index) -> Index:
     """Where a split holds, each piece of several characters counts as a user word."""
     piece: Occurrence = Occurrence(start, start, 0, UNMARKED, 0, NO_OBSTACLE)
     for at in range(start + 1, end + 1):
         if imposed_at(worker.window, at) == WALL or (at == end and piece.start > start):
             piece.end = at
             if at - piece.start > 1:
-                leftmost = _weigh_from(worker, trie, cython.address(piece), 1, leftmost)
+                first_end = _weigh_from(worker, trie, cython.address(piece), 1, first_end)
             piece.start = at
-    return leftmost
+    return first_end
 
 
 @cython.cfunc
