@@ -1,9 +1,10 @@
 """A user's own words. They live outside the model, and may change while other threads cut.
 
-trie      the entries, in a form that is cheap to copy and to change
-finding   where they occur in a window
-matching  a snapshot of them, as the decoder's overlay
-costs     when an unmarked entry wins
+trie       the entries, in a form that is cheap to copy and to change
+finding    where they occur in a window
+obstacles  where an unmarked entry may not stand
+costs      what it costs where it may
+matching   a snapshot of the entries, as the decoder's overlay
 """
 
 from __future__ import annotations

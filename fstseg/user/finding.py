@@ -15,8 +15,8 @@ from cython.cimports.fstseg.decode.structs import CLOSED, Text, code_at, push, r
 from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import FIRST_WORD, NEVER, OPEN_LABEL, Index, prefetch
-from cython.cimports.fstseg.user.costs import NO_OBSTACLE, Occurrence
 from cython.cimports.fstseg.user.finding import ONE, PADDING, TWO
+from cython.cimports.fstseg.user.obstacles import NO_OBSTACLE, Occurrence
 from cython.cimports.fstseg.user.trie import (
     ANY,
     CODE_BITS,

@@ -17,16 +17,7 @@ from cython.cimports.fstseg.decode.structs import (
 from cython.cimports.fstseg.decode.window import Window, imposed_at
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import Index
-from cython.cimports.fstseg.user.costs import (
-    AMOUNT,
-    CLOSED_GATE,
-    IMPOSED_WALL,
-    LISTED_WORD,
-    NO_OBSTACLE,
-    Occurrence,
-    find_holders,
-    weigh_occurrences,
-)
+from cython.cimports.fstseg.user.costs import find_holders, weigh_occurrences
 from cython.cimports.fstseg.user.finding import (
     look_up,
     may_have_firm,
@@ -34,6 +25,14 @@ from cython.cimports.fstseg.user.finding import (
     seek_all,
     seek_changing,
     untouched_end,
+)
+from cython.cimports.fstseg.user.obstacles import (
+    AMOUNT,
+    CLOSED_GATE,
+    IMPOSED_WALL,
+    LISTED_WORD,
+    NO_OBSTACLE,
+    Occurrence,
 )
 from cython.cimports.fstseg.user.trie import (
     CODE_POINTS,
