@@ -32,7 +32,6 @@ Row = tuple[Sequence[str], float | None, str | None, bool]
 
 _REMOVED, _SPLIT, _UNMARKED, _MARKED = ROLES
 _ROWS_A_BATCH = 1 << 14
-_FEWEST_COMPACTED = 1 << 15  # Fewer entries would not fill a huge page.
 
 # Writers take turns. A fork waits for the writer, so that no child inherits a held lock.
 writing = threading.RLock()
@@ -80,8 +79,6 @@ class UserDictionary:
                     _put_split(draft, pieces)
                 else:
                     self._put(draft, word, count, tag, forced)
-            if len(draft) > 2 * len(self._trie) + _FEWEST_COMPACTED:
-                draft.compact()
             self._trie, self._snapshot = draft, None
 
     def add(

@@ -16,7 +16,6 @@ makes a table grow, touches more than a small part of the whole.
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from typing import Any
 
 import cython
 from cython.cimports.cpython.memoryview import PyMemoryView_GET_BUFFER
@@ -74,7 +73,8 @@ class Alphabet:
         if self.changes == cython.NULL:
             raise MemoryError
         self.filter_store = table_memory(cython.sizeof(Filter))
-        self.filter = cython.cast(cython.pointer[Filter], _address_of(self.filter_store))
+        view = memoryview(self.filter_store)  # A typed one would double the size of this module.
+        self.filter = cython.cast(cython.pointer[Filter], PyMemoryView_GET_BUFFER(view).buf)
         for i in range(4 << PATTERN_BITS):  # One bit in each quarter of a pattern.
             self.filter.patterns[i // 4] |= bit(i % 4 * 16 + (hash_of(i, 0) >> 60))
         for code, folded in folding:
@@ -139,15 +139,6 @@ class Trie:
             for i in range(1, size):
                 _writable(self, node, CODE_POINTS + i).role = SPLIT if i in cuts else PREFIX
         return 0
-
-    def compact(self) -> None:
-        """Move all shards into one block of huge pages. No other thread may be reading the trie."""
-        block = memoryview(table_memory(sum(map(len, self.stores))))
-        for number, store in enumerate(self.stores):
-            if store:
-                block[: len(store)] = store
-                _adopt(self, number, block[: len(store)])
-                block = block[len(store) :]
 
     def tag_of(self, word: str) -> int:
         return _last_branch(self, word).tag
@@ -264,24 +255,12 @@ def _move(trie: Trie, number: Index, capacity: uint32_t) -> cython.int:
     """Give a shard new memory, which this trie owns."""
     old = trie.shards[number]
     same: cython.bint = capacity == old.capacity
-    old_store = trie.stores[number]  # It keeps the old slots alive.
-    _adopt(trie, number, bytearray(old_store if same else capacity * cython.sizeof(Branch)))
+    store = bytearray(trie.stores[number] if same else capacity * cython.sizeof(Branch))
+    slots = cython.cast(cython.pointer[Branch], cython.cast(cython.p_char, store))
+    trie.shards[number] = Shard(slots, capacity, old.size)
     for k in range(0 if same else old.capacity):
         if old.slots[k].source:
             slot = slot_in(trie.shards + number, old.slots[k].source, old.slots[k].code)
             slot[0] = old.slots[k]
-    return 0
-
-
-@cython.cfunc
-def _adopt(trie: Trie, number: Index, store: Any) -> cython.int:
-    trie.shards[number].slots = cython.cast(cython.pointer[Branch], _address_of(store))
-    trie.shards[number].capacity = len(store) // cython.sizeof(Branch)
     trie.stores[number], trie.owned[number] = store, True
     return 0
-
-
-@cython.cfunc
-def _address_of(store: Any) -> cython.p_void:
-    """It holds while the store lives. A typed memoryview would double the size of this module."""
-    return PyMemoryView_GET_BUFFER(memoryview(store)).buf
