@@ -341,3 +341,11 @@ def test_an_entry_fares_alike_whatever_line_comes_before(word, first, second):
     segmenter, text = knowing(word), f"{first}\n{second}"
     apart = [*segmenter.cut(first), "\n", *segmenter.cut(second)]
     assert segmenter.cut(text) == [token.text for token in segmenter.tokenize(text)] == apart
+
+
+@pytest.mark.parametrize("word", ["Harbor 咖啡", "r 咖", "年来", "Blue"])
+def test_entry_is_weighed_across_the_space_between_english_and_chinese(word):
+    segmenter = knowing(word)
+    for text in "Go to Blue Harbor 咖啡。", "r 咖", "In 5 年来":
+        assert segmenter.cut(text) == [token.text for token in segmenter.tokenize(text)]
+    assert word in segmenter.cut(f"See {word}")

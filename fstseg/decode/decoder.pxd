@@ -16,7 +16,7 @@ cdef enum:  # How much the caller of a search will read.
 cdef class Overlay:
     cdef bint has_removals  # Whether it may take a word out of the chart.
 
-    cdef Index untouched_end(self, const Text* text, Index start) noexcept nogil
+    cdef Index untouched_end(self, Tables tables, const Text* text, Index start) noexcept nogil
     cdef bint constrain(self, Worker worker) except -1 nogil
     cdef bint reweigh(self, Worker worker, bint labelled) except -1 nogil
 

@@ -22,8 +22,10 @@ from cython.cimports.libc.stdint import uint8_t
 class Overlay:
     """Words from outside the model that take part in the search. `fstseg.user` provides them."""
 
-    def untouched_end(self, text: cython.pointer[cython.const[Text]], start: Index) -> Index:
-        """The end of the line from `start`, if the model alone decides it. Otherwise `start`."""
+    def untouched_end(
+        self, tables: Tables, text: cython.pointer[cython.const[Text]], start: Index
+    ) -> Index:
+        """How far the model alone decides the line that begins at `start`."""
         return start
 
     def constrain(self, worker: Worker) -> cython.bint:
@@ -74,7 +76,7 @@ class Decoder:
             if self.overlay is None:
                 return _find_boundaries(worker, text, start)
             if start == 0 or code_at(text, start - 1) == ord("\n"):
-                worker.untouched_end = self.overlay.untouched_end(text, start)
+                worker.untouched_end = self.overlay.untouched_end(self.tables, text, start)
             if start < worker.untouched_end:
                 line: Text = Text(text.data, text.width, worker.untouched_end)
                 return _find_boundaries(worker, cython.address(line), start)

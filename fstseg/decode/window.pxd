@@ -8,6 +8,7 @@ from fstseg.model.tables cimport Tables
 
 cdef enum:
     BLOCK = 16              # A vectorized loop runs over whole blocks, and so needs no scalar end.
+    LONG_WINDOW = 1 << 14   # Clusters of one line, after which a window may end inside it.
 
 cdef class Window:
     cdef Tables tables
@@ -32,6 +33,9 @@ cdef class Window:
     cdef int impose_word(self, Index start, Index end) except -1 nogil
     cdef bint has_imposed_wall(self, Index start, Index end) noexcept nogil
 
+
+cdef inline Symbol symbol_of(Tables tables, uint32_t code) noexcept nogil:
+    return tables.symbols[tables.blocks[code >> 8] << 8 | code & 0xFF]
 
 cdef inline Index in_blocks(Index size) noexcept nogil:
     return (size + BLOCK - 1) & -BLOCK

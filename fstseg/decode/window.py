@@ -20,7 +20,14 @@ from cython.cimports.fstseg.decode.structs import (
     release,
     reserve,
 )
-from cython.cimports.fstseg.decode.window import BLOCK, imposed_at, in_blocks, is_running
+from cython.cimports.fstseg.decode.window import (
+    BLOCK,
+    LONG_WINDOW,
+    imposed_at,
+    in_blocks,
+    is_running,
+    symbol_of,
+)
 from cython.cimports.fstseg.model.layout import (
     BAND,
     EMOJI,
@@ -45,7 +52,6 @@ from fstseg.errors import FstsegError
 # result; else at whitespace or a full stop; and only as a last resort between any two clusters.
 # The last two limits count from the start of the line, so that earlier lines do not move them.
 SHORT_WINDOW = cython.declare(Index, 1 << 9)
-LONG_WINDOW = cython.declare(Index, 1 << 14)
 LONGEST_WINDOW = cython.declare(Index, 1 << 18)
 OPENS_WORD = cython.declare(uint8_t, WALL | 4)  # Among constraints, the wall before a word.
 LONGEST_SPAN = 1 << 16  # Of a word that a caller requires. A window never ends inside one.
@@ -185,7 +191,7 @@ def _read_clusters(
             if offset == length:
                 break
         code = code_at(cython.address(window.text), offset)
-        symbol = _symbol_of(window.tables, code)
+        symbol = symbol_of(window.tables, code)
         character = window.tables.characters + symbol
         step = window.tables.clusters[state * JOININGS + character.joining]
         state = step.state
@@ -215,14 +221,6 @@ def _read_clusters(
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _symbol_of(tables: Tables, code: uint32_t) -> Symbol:
-    return tables.symbols[tables.blocks[code >> 8] << 8 | code & 0xFF]
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
 def _read_simple(window: Window, first: Index, offset: Index, most: Index) -> Index:
     """Read characters as long as each is a cluster and no whitespace, and return how many."""
     symbols, offsets = window.symbols + first, window.offsets + first
@@ -230,7 +228,7 @@ def _read_simple(window: Window, first: Index, offset: Index, most: Index) -> In
     text, characters = window.text, window.tables.characters
     count: Index = 0
     while count < most:
-        symbol = _symbol_of(window.tables, code_at(cython.address(text), offset + count))
+        symbol = symbol_of(window.tables, code_at(cython.address(text), offset + count))
         character = characters + symbol
         if character.joining or character.shape == SPACE:
             break
@@ -277,7 +275,7 @@ def _raise_stops(window: Window) -> cython.void:
 
     Elsewhere it folds to a full stop, as in ３．５.
     """
-    shapes, dot = window.shapes, _symbol_of(window.tables, ord("·"))
+    shapes, dot = window.shapes, symbol_of(window.tables, ord("·"))
     for i in range(window.size):
         if code_at(cython.address(window.text), window.offsets[i]) == ord("．"):
             sides: Index = 1 << shapes[i - 1] | 1 << shapes[i + 1]
@@ -291,7 +289,7 @@ def _raise_stops(window: Window) -> cython.void:
 def _set_gates(window: Window) -> cython.int:
     """Close the gates inside runs of digits or letters, and wall whitespace off."""
     shapes, gates, size = window.shapes, window.gates, window.size
-    symbols, stop = window.symbols, _symbol_of(window.tables, ord("．"))
+    symbols, stop = window.symbols, symbol_of(window.tables, ord("．"))
     met: uint8_t = 0
     for i in range(in_blocks(size)):  # All in bytes and without a branch, so that it is vectorized.
         shape, before = cython.cast(uint8_t, shapes[i]), cython.cast(uint8_t, shapes[i - 1])

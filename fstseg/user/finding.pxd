@@ -1,6 +1,7 @@
 from fstseg.decode.structs cimport Text
 from fstseg.decode.worker cimport Worker
 from fstseg.model.layout cimport Index
+from fstseg.model.tables cimport Tables
 from fstseg.user.trie cimport Trie
 
 
@@ -9,7 +10,7 @@ cdef enum:
     TWO = 2
     PADDING = 4             # Codes that may be read past a window's end.
 
-cdef Index untouched_end(Trie trie, const Text* text, Index start) noexcept nogil
+cdef Index untouched_end(Trie trie, Tables tables, const Text* text, Index start) noexcept nogil
 cdef int prepare(Trie trie, Worker worker) except -1 nogil
 cdef bint may_have_firm(Trie trie, Worker worker) except -1 nogil
 cdef Index seek_all(Trie trie, Worker worker) except -1 nogil

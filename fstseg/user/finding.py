@@ -12,9 +12,10 @@ import cython
 from cython.cimports.fstseg.decode.chart import SHORT_LABEL, Chart, short_cost
 from cython.cimports.fstseg.decode.path import Path
 from cython.cimports.fstseg.decode.structs import CLOSED, Text, code_at, push, reserve
-from cython.cimports.fstseg.decode.window import Window
+from cython.cimports.fstseg.decode.window import LONG_WINDOW, Window, symbol_of
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import FIRST_WORD, NEVER, OPEN_LABEL, Index, prefetch
+from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.fstseg.user.finding import ONE, PADDING, TWO
 from cython.cimports.fstseg.user.obstacles import NO_OBSTACLE, Occurrence
 from cython.cimports.fstseg.user.trie import (
@@ -57,8 +58,10 @@ Scan = cython.struct(
 )
 
 
-def untouched_end(trie: Trie, text: cython.pointer[cython.const[Text]], start: Index) -> Index:
-    """The end of the line from `start`, if it is all ASCII and holds no entry; else `start`."""
+def untouched_end(
+    trie: Trie, tables: Tables, text: cython.pointer[cython.const[Text]], start: Index
+) -> Index:
+    """The end of the ASCII that opens a line, if no entry can bear on it. Otherwise `start`."""
     changes = trie.alphabet.changes
     openings: cython.pointer[uint32_t[128]] = trie.alphabet.ascii_openings
     first: uint32_t = ord("\n")  # No entry holds one.
@@ -66,6 +69,8 @@ def untouched_end(trie: Trie, text: cython.pointer[cython.const[Text]], start: I
     end = start
     while end < text.length and (end == start or second != ord("\n")):
         third = fold(changes, code_at(text, end))
+        if third >= 128 and end > start and _may_part(tables, text, end):
+            break
         if third >= 128 or openings[first][second] >> third % 32 & 1:
             return start
         first, second, end = second, third, end + 1
@@ -131,6 +136,22 @@ def look_up(trie: Trie, worker: Worker, count: Index) -> cython.int:
             branch, length = branch_of(trie.shards, target_of(branch), codes[length]), length + 1
             _add(worker, branch, at, length)
     return 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _may_part(tables: Tables, text: cython.pointer[cython.const[Text]], at: Index) -> cython.bint:
+    """Whether a Chinese character follows a space there, and no amount can hold both.
+
+    A long text is not parted, since that could move the ends of its windows.
+    """
+    code = code_at(text, at)
+    if text.length >= LONG_WINDOW or code_at(text, at - 1) != ord(" "):
+        return False
+    readers = tables.amounts_with[symbol_of(tables, ord(" "))]
+    return 0x4E00 <= code < 0xA000 and not readers & tables.amounts_with[symbol_of(tables, code)]
 
 
 @cython.cfunc

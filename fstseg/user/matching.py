@@ -17,6 +17,7 @@ from cython.cimports.fstseg.decode.structs import (
 from cython.cimports.fstseg.decode.window import Window, imposed_at
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import Index
+from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.fstseg.user.costs import find_holders, weigh_occurrences
 from cython.cimports.fstseg.user.finding import (
     look_up,
@@ -91,8 +92,10 @@ class UserWords(Overlay):
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def untouched_end(self, text: cython.pointer[cython.const[Text]], start: Index) -> Index:
-        return untouched_end(self.trie, text, start)
+    def untouched_end(
+        self, tables: Tables, text: cython.pointer[cython.const[Text]], start: Index
+    ) -> Index:
+        return untouched_end(self.trie, tables, text, start)
 
     @cython.cfunc
     @cython.nogil

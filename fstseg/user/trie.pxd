@@ -44,7 +44,7 @@ cdef class Alphabet:
     cdef uint32_t* changes  # By code point: what to XOR it with, to fold it.
     cdef Filter* filter
     cdef object filter_store
-    # For the entries that are all ASCII, by their first two codes: a bit for the third, modulo 32.
+    # For the entries that open in ASCII, by their first two codes: a bit for the third, modulo 32.
     cdef uint32_t ascii_openings[128][128]
 
 cdef class Trie:

@@ -115,7 +115,7 @@ class Trie:
         for i in range(5):
             codes[i] = fold(changes, ord(word[i])) if i < size else ENDS
         _add_facts(self.alphabet, codes, size, role)
-        if codes[0] < 128 and _folds_to_ascii(changes, word):
+        if codes[0] < 128 and _opens_in_ascii(changes, word):
             _add_ascii_opening(self.alphabet, codes)
         self.has_firm |= role != UNMARKED
         self.has_singles |= size == 1
@@ -192,18 +192,21 @@ def _add_fact(bloom: cython.pointer[Filter], node: Node, fact: uint32_t) -> cyth
 
 
 @cython.cfunc
-def _folds_to_ascii(changes: cython.pointer[uint32_t], word: str) -> cython.bint:
-    highest: uint32_t = 0
+def _opens_in_ascii(changes: cython.pointer[uint32_t], word: str) -> cython.bint:
+    """Whether the word folds to ASCII, all of it or up to a space before its first other code."""
+    before: uint32_t = 0
     for character in word:
-        highest = max(highest, fold(changes, ord(character)))
-    return highest < 128
+        if fold(changes, ord(character)) >= 128:
+            return before == ord(" ")
+        before = fold(changes, ord(character))
+    return True
 
 
 @cython.cfunc
 @cython.exceptval(check=False)
 def _add_ascii_opening(alphabet: Alphabet, codes: cython.pointer[uint32_t]) -> cython.void:
-    """Any code may follow the end of an entry."""
-    thirds: uint32_t = 0xFFFF_FFFF if codes[2] == ENDS else bit(codes[2] % 32)
+    """Any code may follow where the ASCII ends."""
+    thirds: uint32_t = 0xFFFF_FFFF if codes[2] >= 128 else bit(codes[2] % 32)
     for second in range(128):
         if codes[1] == ENDS or codes[1] == second:
             alphabet.ascii_openings[codes[0]][second] |= thirds
