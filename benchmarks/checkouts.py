@@ -10,7 +10,7 @@ from pathlib import Path
 
 from benchmarks import common, speed
 
-# One process cannot import two versions, so each has its own, which makes a round for each line.
+# One process cannot import two versions, so each has its own. An empty line starts a round.
 ROUNDS_ON_DEMAND = """
 import json, sys, fstseg
 lines = json.loads(input())

@@ -36,6 +36,7 @@ from cython.cimports.fstseg.model.layout import (
     Symbol,
     prefetch,
 )
+from cython.cimports.fstseg.model.lookup import symbol_of
 from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.libc.stdint import uint32_t
 
@@ -72,7 +73,7 @@ class Profiler:
         codes, key = text_of(text), cython.declare(uint32_t, 0)
         for at in range(start, end):
             code = code_at(cython.address(codes), at)
-            symbol = self.tables.symbols[self.tables.blocks[code >> 8] << 8 | code & 0xFF]
+            symbol = symbol_of(self.tables, code)
             key = longer_key(key, self.characters[symbol])
         return key
 

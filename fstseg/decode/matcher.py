@@ -178,9 +178,10 @@ def _launch_from_root(m: Matcher) -> cython.int:
     begins = cython.cast(
         cython.pointer[uint8_t], reserve(cython.address(m.root_flags), in_blocks(size), 1)
     )
-    shut: uint8_t = WALL + 1 if m.splits_runs else CLOSED  # It stops a start. WALL + 1 is no gate.
+    splits_runs: uint8_t = m.splits_runs
     for i in range(in_blocks(size)):  # On its own, this loop is vectorized.
-        begins[i] = (is_running(shapes[i]) | is_running(shapes[i + 1])) & (gates[i] != shut)
+        holds_run: uint8_t = is_running(shapes[i]) | is_running(shapes[i + 1])
+        begins[i] = holds_run & (splits_runs | (gates[i] != CLOSED))
     walks = cython.cast(
         cython.pointer[WordWalk],
         reserve(cython.address(m.word_walks), 2 * size + 1, cython.sizeof(WordWalk)),
@@ -294,7 +295,7 @@ def _launch_classes(m: Matcher, bank: Index) -> cython.int:
 def _walk_alone(m: Matcher, label: uint32_t, start: Index) -> cython.bint:
     """If the machine is sure, list its matches now and return True. Guesses must come later.
 
-    A walk through letters is long and misses no cache, so rounds would only slow it down.
+    A walk through letters is long and has few others to overlap with, so rounds only slow it down.
     """
     if m.window.tables.machines[label - FIRST_CLASS].strength == GUESS:
         return False

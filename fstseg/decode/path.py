@@ -12,7 +12,7 @@ from cython.cimports.fstseg.decode.path import Word, reserve_words
 from cython.cimports.fstseg.decode.structs import code_at, release, text_of
 from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.model.layout import OPEN_LABEL, OTHER, Index
-from cython.cimports.fstseg.model.lookup import sure_label
+from cython.cimports.fstseg.model.lookup import sure_label, symbol_of
 from cython.cimports.fstseg.model.tables import Tables
 
 
@@ -47,9 +47,7 @@ def _translate(path: Path, other: Path, words: cython.pointer[Word], shift: Inde
     for i in range(other.window.size):
         if symbols[i] > OTHER or offsets[i + 1] == offsets[i] + 1:  # Else marks have changed it.
             code = code_at(cython.address(other.window.text), offsets[i])
-            symbols[i] = path.window.tables.symbols[
-                path.window.tables.blocks[code >> 8] << 8 | code & 0xFF
-            ]
+            symbols[i] = symbol_of(path.window.tables, code)
     for i in range(other.size):
         if words[i].label == OPEN_LABEL:
             size: Index = words[i].end - words[i].start

@@ -66,14 +66,14 @@ def _slot(key: uint64_t) -> cython.pointer[Cached]:
 def _new_word(
     text: str, codes: cython.pointer[cython.const[Text]], start: Index, end: Index
 ) -> object:
-    """A slice of the text. Most words are known at a glance to be stored in 16 bits."""
+    """A slice of the text, never empty. The first character shows that most need 16 bits."""
     if codes.width != 2 or code_at(codes, start) <= 0xFF:
         return PyUnicode_Substring(text, start, end)
     word = PyUnicode_New(end - start, 0xFFFF)
     units = cython.cast(cython.pointer[uint16_t], PyUnicode_DATA(word))
     given = cython.cast(cython.pointer[uint16_t], codes.data)
     units[0], units[end - start - 1] = given[start], given[end - 1]
-    if end - start > 2:
+    if end - start > 2:  # Most words are shorter, and spared the call.
         memcpy(units, given + start, 2 * (end - start))
     return word
 

@@ -34,9 +34,6 @@ cdef class Window:
     cdef bint has_imposed_wall(self, Index start, Index end) noexcept nogil
 
 
-cdef inline Symbol symbol_of(Tables tables, uint32_t code) noexcept nogil:
-    return tables.symbols[tables.blocks[code >> 8] << 8 | code & 0xFF]
-
 cdef inline Index in_blocks(Index size) noexcept nogil:
     return (size + BLOCK - 1) & -BLOCK
 

@@ -26,7 +26,6 @@ from cython.cimports.fstseg.decode.window import (
     imposed_at,
     in_blocks,
     is_running,
-    symbol_of,
 )
 from cython.cimports.fstseg.model.layout import (
     BAND,
@@ -42,6 +41,7 @@ from cython.cimports.fstseg.model.layout import (
     Index,
     Symbol,
 )
+from cython.cimports.fstseg.model.lookup import symbol_of
 from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.libc.stdint import INT32_MAX, uint8_t, uint32_t
 from cython.cimports.libc.string import memcpy, memset

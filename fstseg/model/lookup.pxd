@@ -11,6 +11,9 @@ cdef struct Walk:           # Where a machine stands after the symbols that it h
     Index cost
     Index final             # The cost of stopping here, or NEVER.
 
+cdef inline Symbol symbol_of(Tables tables, uint32_t code) noexcept nogil:
+    return tables.symbols[tables.blocks[code >> 8] << 8 | code & 0xFF]
+
 cdef inline Walk start_walk(Tables tables, Index machine) noexcept nogil:
     cdef const uint16_t* columns = tables.columns + tables.machines[machine].columns
     return Walk(tables.steps, columns, tables.machines[machine].start, 0, NEVER)

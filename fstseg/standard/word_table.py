@@ -9,6 +9,7 @@ soon as no word goes on. A model that lacks the part gets the default's.
 import cython
 from cython.cimports.fstseg.decode.window import Window
 from cython.cimports.fstseg.model.layout import Index, Symbol, bit, prefetch
+from cython.cimports.fstseg.model.lookup import symbol_of
 from cython.cimports.fstseg.standard.word_table import (
     GOES_ON,
     LONGEST_ENTRY,
@@ -148,7 +149,7 @@ def _read(table: WordTable, words: dict | None) -> None:
 def _enter_opening(table: WordTable, codes: cython.pointer[uint32_t], count: Index) -> cython.void:
     symbols, tables = cython.declare(Symbol[4], [0, 0, 0, 0]), table.tables
     for i in range(count):
-        symbols[i] = tables.symbols[tables.blocks[codes[i] >> 8] << 8 | codes[i] & 0xFF]
+        symbols[i] = symbol_of(tables, codes[i])
     filter_word(table, symbols)[0] |= filter_bits(symbols, count)
 
 

@@ -12,9 +12,10 @@ import cython
 from cython.cimports.fstseg.decode.chart import SHORT_LABEL, Chart, short_cost
 from cython.cimports.fstseg.decode.path import Path
 from cython.cimports.fstseg.decode.structs import CLOSED, Text, code_at, push, reserve
-from cython.cimports.fstseg.decode.window import LONG_WINDOW, Window, symbol_of
+from cython.cimports.fstseg.decode.window import LONG_WINDOW, Window
 from cython.cimports.fstseg.decode.worker import Worker
 from cython.cimports.fstseg.model.layout import FIRST_WORD, NEVER, OPEN_LABEL, Index, prefetch
+from cython.cimports.fstseg.model.lookup import symbol_of
 from cython.cimports.fstseg.model.tables import Tables
 from cython.cimports.fstseg.user.finding import ONE, PADDING, TWO
 from cython.cimports.fstseg.user.obstacles import NO_OBSTACLE, Occurrence
